@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import TypeVar
 
 from clusterproof.spec.concepts.base import ConceptClass, as_concepts
 from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy, as_contract
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.invariants import FINISHES, PARTITIONS, Invariant, WorstCase
+from clusterproof.spec.invariants import FINISHES, PARTITIONS, Invariant, WorstCase, as_invariant
 from clusterproof.spec.learner import as_factory, name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -39,6 +39,16 @@ class Claims:
     invariants: tuple[Invariant, ...]
     assuming: tuple[Assumption, ...] = ()
     contract: Contract = TRUTHFUL
+
+    def __post_init__(self) -> None:
+        """Refuse claims in which a failure could go unreported."""
+        as_concepts(self.concepts)
+        as_contract(self.contract)
+        names = [as_invariant(each).name for each in self.invariants]
+        if len(set(names)) < len(names):
+            raise InputError(f"two of the invariants {names} have one name; use another")
+        if PARTITIONS not in self.invariants or FINISHES not in self.invariants:
+            raise InputError("make Claims with claims(...), which adds what is always claimed")
 
     @property
     def slug(self) -> str:
@@ -75,24 +85,29 @@ def claims(
             "assuming takes distinct_points, exactly_k or a predicate(problem, target); "
             f"got {assuming!r}"
         )
-    uses: Counter[str] = Counter()
-    named = []
-    for claimed in (*invariants, PARTITIONS, FINISHES):
-        if not isinstance(claimed, Invariant):
-            raise InputError(
-                f"{claimed!r} is not an invariant; use pure, queries_at_most(f), potential(f), "
-                "worst_case(...) or a predicate decorated with @invariant"
-            )
-        if isinstance(claimed, WorstCase) and claimed.problem.concepts.slug != concepts.slug:
-            raise InputError(
-                f"worst_case has a {claimed.problem.concepts!r} problem, in claims on {concepts!r}"
-            )
-        uses[claimed.name] += 1
-        count = uses[claimed.name]
-        named.append(claimed if count == 1 else replace(claimed, name=f"{claimed.name}_{count}"))
-    if uses[PARTITIONS.name] > 1 or uses[FINISHES.name] > 1:
-        raise InputError(f"the names {PARTITIONS.name} and {FINISHES.name} are taken; use another")
-    return Claims(concepts, tuple(named), assumptions, as_contract(contract))
+    named: dict[str, Invariant] = {}
+    for claimed in map(as_invariant, invariants):
+        if claimed.name in (PARTITIONS.name, FINISHES.name):
+            raise InputError(f"the name {claimed.name} is taken; use another")
+        if isinstance(claimed, WorstCase):
+            _require_same_game(claimed.problem, concepts, contract)
+        choices = chain([claimed.name], (f"{claimed.name}_{number}" for number in count(2)))
+        name = next(choice for choice in choices if choice not in named)
+        named[name] = claimed if name == claimed.name else replace(claimed, name=name)
+    return Claims(concepts, (*named.values(), PARTITIONS, FINISHES), assumptions, contract)
+
+
+def _require_same_game(problem: Problem, concepts: ConceptClass, contract: Contract) -> None:
+    """A `worst_case` is reported under its claims' class and contract, so it must be of them."""
+    if problem.concepts.slug != concepts.slug:
+        raise InputError(
+            f"worst_case has a {problem.concepts!r} problem, in claims on {concepts!r}"
+        )
+    if problem.contract not in (TRUTHFUL, contract):
+        raise InputError(
+            f"worst_case has a problem under {problem.contract!r}, in claims under {contract!r}; "
+            f"pass contract={problem.contract!r} to claims()"
+        )
 
 
 def claims_of(factory: object) -> tuple[Claims, ...]:

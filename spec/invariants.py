@@ -98,9 +98,13 @@ def potential(
 
 
 def worst_case(problem: Problem, *, at_most: int, name: str = "worst_case") -> WorstCase:
-    """Claim at most `at_most` queries on this problem, for every target and every teacher."""
-    statement = f"no game on the given {as_problem(problem).m} points takes more than {at_most}"
-    return WorstCase(name, f"{statement} queries", problem, whole("at_most", at_most, 0))
+    """Claim at most `at_most` queries on this problem, for every target and every teacher.
+
+    A randomised learner is judged for the problem's own seed alone.
+    """
+    given = f"the given {as_problem(problem).m} points, with seed {problem.seed},"
+    statement = f"no game on {given} takes more than {at_most} queries"
+    return WorstCase(name, statement, problem, whole("at_most", at_most, 0))
 
 
 def invariant(holds: Callable[[Step], bool]) -> Predicate:
@@ -111,6 +115,18 @@ def invariant(holds: Callable[[Step], bool]) -> Predicate:
     if summary.partition(" ")[0].istitle():  # statements are clauses, not sentences
         summary = summary[0].lower() + summary[1:]
     return Predicate(name, summary or f"{name} holds after every proposal", holds)
+
+
+def as_invariant(claimed: object) -> Invariant:
+    """Return the argument, refusing anything that the referee has no rule for."""
+    # A subclass may mean something else than its base, so types must match exactly.
+    has_rule = type(claimed) in (Pure, QueryBound, Potential, WorstCase, Predicate)
+    if isinstance(claimed, Invariant) and (has_rule or claimed in (PARTITIONS, FINISHES)):
+        return claimed
+    raise InputError(
+        f"{claimed!r} is not an invariant that can be judged; use pure, queries_at_most(f), "
+        "potential(f), worst_case(...) or a predicate decorated with @invariant"
+    )
 
 
 def _require_function(name: str, value: object, example: str) -> None:

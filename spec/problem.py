@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from clusterproof.spec.concepts.base import MAX_TARGETS, ConceptClass, Size, as_
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract, as_contract
 from clusterproof.spec.errors import InputError, TooLarge, Unlistable, whole
+from clusterproof.spec.inheritance import outdated
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.points import Points, as_points
 
@@ -71,11 +72,18 @@ class Problem:
     def _targets(self) -> tuple[Partition, ...]:
         limit = min(MAX_TARGETS, MAX_TARGET_CELLS // self.m)
         distinct: dict[Partition, None] = {}
-        for target in self.concepts.targets(self.points, self.k, limit):
+        for target in self._listed(limit):
             distinct[target] = None
             if len(distinct) > limit:
                 raise self.concepts.too_many(limit)
         return tuple(distinct)
+
+    def _listed(self, limit: int) -> Iterable[Partition]:
+        concepts = self.concepts
+        if not concepts.built_in and outdated(concepts, "targets", "contains"):
+            # The inherited list is of another class's targets, so try every partition.
+            return ConceptClass.targets(concepts, self.points, self.k, limit)
+        return concepts.targets(self.points, self.k, limit)
 
     def target(self, clusters: Proposal) -> Partition:
         """Read `clusters` as a target, refusing one that is outside the class."""

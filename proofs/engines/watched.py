@@ -10,6 +10,7 @@ from clusterproof.proofs.workers.inside import journal
 from clusterproof.spec.concepts.base import ConceptClass
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import InputError, Undecided
+from clusterproof.spec.inheritance import outdated
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -92,13 +93,8 @@ def recover(notes: Sequence[Any], concepts: ConceptClass, contract: Contract) ->
 
 def has_key(learner: object) -> bool:
     """Whether `state_key` speaks for this learner: not if a subclass has since changed its play."""
-    if "state_key" not in getattr(learner, "__dict__", ()):
-        for owner in type(learner).__mro__:
-            if "state_key" in vars(owner):
-                break
-            if "propose" in vars(owner) or "observe" in vars(owner):
-                return False
-    return callable(getattr(learner, "state_key", None))
+    keyed = callable(getattr(learner, "state_key", None))
+    return keyed and not outdated(learner, "state_key", "propose", "observe")
 
 
 def key_of(learner: Any) -> Hashable:
