@@ -37,7 +37,7 @@ def _run(pool: str, job: Job[T]) -> Outcome[T]:
 
 def _close(pool: str) -> None:
     for key in [key for key in list(_processes) if key[0] == pool]:
-        _processes.pop(key).close()
+        _processes.pop(key).stop()
 
 
 class DaskPool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import pickle
 import signal
-import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from typing import NoReturn
 
 from clusterproof.proofs.workers.journal import Journal
 from clusterproof.spec.errors import InputError
@@ -24,6 +24,14 @@ def keep(value: object) -> None:
         _supervisor.send(("kept", value))
 
 
+def refuse_job(message: str) -> NoReturn:
+    """End the job as bad input. Unlike an exception, this is nothing that a learner can catch."""
+    if _supervisor is None:
+        raise InputError(message)
+    _supervisor.send(("refused", message))
+    os._exit(0)
+
+
 def serve(connection_fd: int, journal_fd: int) -> None:
     """Run jobs until the supervisor hangs up."""
     global _supervisor
@@ -31,25 +39,12 @@ def serve(connection_fd: int, journal_fd: int) -> None:
     os.set_inheritable(connection_fd, False)
     with open(journal_fd, "r+b") as file:
         journal.attach(file)
-    threading.Thread(target=_die_with, args=(os.getppid(),), daemon=True).start()
     try:
         while True:
             _supervisor.send(_attempt(_supervisor.recv_bytes()))
     finally:
-        _die()
-
-
-def _die() -> None:
-    # Take along any thread or process that the user's code left running.
-    os.killpg(0, signal.SIGKILL)
-
-
-def _die_with(parent: int) -> None:
-    """A supervisor that is killed outright cannot end a hung job, so the worker looks out too."""
-    never = threading.Event()
-    while os.getppid() == parent:
-        never.wait(0.5)
-    _die()
+        # Take along any thread or process that the user's code left running.
+        os.killpg(0, signal.SIGKILL)
 
 
 def _attempt(payload: bytes) -> tuple[str, object]:

@@ -3,12 +3,37 @@
 from __future__ import annotations
 
 import mmap
+import os
 import pickle
 import struct
-from typing import IO, Any
+import tempfile
+from typing import IO, Any, NamedTuple
 
 SIZE = 1 << 26
-_HEADER = struct.Struct("QQd")  # a count of writes, where the notes end, and the grace
+_HEADER = struct.Struct("QQd?")  # a count of writes, where the notes end, the grace, and `warm`
+
+
+class Pulse(NamedTuple):
+    """What a supervisor can tell of a living worker. `writes` changes with each write."""
+
+    writes: int
+    grace: float
+    warm: bool
+
+
+def journal_file() -> IO[bytes]:
+    """An empty file for a journal, which can be written to the end even if the disk fills up.
+
+    A mapped page that finds no room on its disk would kill the process with SIGBUS.
+    """
+    if hasattr(os, "memfd_create"):
+        file: IO[bytes] = open(os.memfd_create("journal"), "r+b")  # noqa: SIM115
+        file.truncate(SIZE)
+    else:
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file.write(bytes(SIZE))
+        file.flush()
+    return file
 
 
 class Journal:
@@ -19,18 +44,19 @@ class Journal:
         self._writes, self._end = 0, _HEADER.size
         #: Seconds of silence that the job expects from its next write on, beyond its patience.
         self.grace = 0.0
+        #: Whether the user's code has been through a game here, and so has done its warming up.
+        self.warm = False
         self.attached = False
 
     def attach(self, file: IO[bytes]) -> None:
         """Share the journal with whoever else has this file open."""
-        file.truncate(SIZE)
         self._map = mmap.mmap(file.fileno(), SIZE)
         self.attached = True
 
     def beat(self) -> None:
         """Show that the job is getting somewhere."""
         self._writes += 1
-        _HEADER.pack_into(self._map, 0, self._writes, self._end, self.grace)
+        _HEADER.pack_into(self._map, 0, self._writes, self._end, self.grace, self.warm)
 
     def note(self, item: object) -> int:
         """Append a note, unless the journal is full, and return the position after it."""
@@ -46,10 +72,10 @@ class Journal:
         self._end = position
         self.beat()
 
-    def pulse(self) -> tuple[int, float]:
-        """A number that changes with each write, and the writer's grace."""
-        writes, _, grace = _HEADER.unpack_from(self._map)
-        return writes, grace
+    def pulse(self) -> Pulse:
+        """The writer's signs of life, as of its last write."""
+        writes, _, grace, warm = _HEADER.unpack_from(self._map)
+        return Pulse(writes, grace, warm)
 
     def read(self) -> list[Any]:
         """The notes that the writer has kept."""

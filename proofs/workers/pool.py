@@ -7,7 +7,7 @@ import queue
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol, TypeVar
 
 from clusterproof.proofs.workers.cluster import DaskPool
@@ -49,8 +49,12 @@ class LocalPool:
         self._unwanted: dict[object, threading.Event] = {}
         for worker in self._workers:
             self._idle.put(worker)
-        for worker in self._workers[-2:]:
-            worker.start()
+        try:
+            for worker in self._workers[-2:]:
+                worker.start()
+        except BaseException:
+            self.close()
+            raise
 
     def submit(self, job: Job[T]) -> Future[Outcome[T]]:
         unwanted = threading.Event()
@@ -76,7 +80,7 @@ class LocalPool:
             unwanted.set()
         self._threads.shutdown()
         for worker in self._workers:
-            worker.close()
+            worker.stop()
 
 
 @contextmanager
@@ -96,3 +100,8 @@ def open_pool(jobs: int | None = None, scheduler: str | None = None) -> Iterator
         yield pool
     finally:
         pool.close()
+
+
+def local_pool(pool: Pool) -> AbstractContextManager[Pool]:
+    """The pool itself if it is on this machine, and otherwise one worker that is."""
+    return open_pool(1) if pool.remote else nullcontext(pool)
