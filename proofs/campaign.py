@@ -15,20 +15,32 @@ from clusterproof.proofs.dossier import Dossier
 from clusterproof.proofs.engines.possible import SOLVING
 from clusterproof.proofs.engines.recheck import recheck, seconds_on_half
 from clusterproof.proofs.engines.sample import Rung, repeat
-from clusterproof.proofs.engines.shrink import confirm, shrink
-from clusterproof.proofs.engines.tally import Doubt, Tally
+from clusterproof.proofs.engines.shrink import confirm, not_broken_again, shrink
+from clusterproof.proofs.engines.tally import Doubt, Tally, portable
 from clusterproof.proofs.engines.trial import Breach
 from clusterproof.proofs.engines.watched import recover
-from clusterproof.proofs.findings import TRUE_ENCODING, TRUE_KEY, finding_of
+from clusterproof.proofs.findings import (
+    STATE_THE_LIMIT,
+    TRUE_ENCODING,
+    TRUE_KEY,
+    finding_of,
+    held_to_floor,
+)
+from clusterproof.proofs.floor import Evidence
 from clusterproof.proofs.schedule import Effort, Schedule
 from clusterproof.proofs.verdicts import Result, Verdict
-from clusterproof.proofs.workers.pool import Pool
+from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript
 
 #: Doubling the points may make a polynomial learner this many times slower.
 SLOWER_ON_DOUBLING = 32
+#: To reach the floor, a campaign may run over by this many budgets, and by at least these seconds.
+OVERTIME_BUDGETS = 2
+LEAST_OVERTIME = 20
+#: Not every game counts for every claim, so the missing ones are asked for up to this many times.
+TOP_UPS = 8
 
 
 class Campaign:
@@ -46,24 +58,56 @@ class Campaign:
         self._job = self._schedule.job
         self._tally, self._rungs = Tally(), list[Rung]()
         self._confirmed: dict[str, Breach] = {}
-        self._complete = self._sampling = False
-        self._start, self._deadline = 0.0, math.inf
+        self._complete = self._sampling = self._topping_up = False
+        self._needs_floor = True
+        self._start, self._deadline = time.monotonic(), math.inf
         self._worst_cases = dossier.worst_cases
 
     def run(self, corpus: Sequence[Transcript] = ()) -> None:
         """Do all the work."""
+        if self._timed:  # the budget is for games, not for loading and warming up
+            self._gather(self._schedule.warming(self._pool.size))
         self._start = time.monotonic()
         self._deadline = self._start + self._effort.budget if self._timed else math.inf
         if corpus:
-            self._gather([self._job(recheck, corpus)])
+            self._gather([self._job(recheck, list(map(portable, corpus)))])
         self._sampling = True
-        sampling = self._schedule.sampling(self._rungs, lambda: self._deadline - time.monotonic())
+        sampling = self._schedule.sampling(self._rungs, self._seconds_left)
         # Under a budget, a worker that would wait for the last ladder samples the others' sizes.
         self._gather(self._schedule.opening(self._pool.size), sampling if self._timed else None)
         if self._rungs:
             self._gather(sampling)
         self._sampling = False
+        self._reach_floor()
         self._conclude()
+
+    def _seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def _reach_floor(self) -> None:
+        """Play what the claims still lack for a pass, however slow the learner is."""
+        if self._timed:
+            overtime = max(LEAST_OVERTIME, OVERTIME_BUDGETS * self._effort.budget)
+            self._deadline = time.monotonic() + overtime
+        self._topping_up = True
+        for attempt in range(TOP_UPS):
+            if not (lacking := self._weakest_evidence()):
+                break
+            if self._seconds_left() <= 0:
+                self._tally.counts["out_of_time"] += 1
+                break
+            self._gather(
+                self._schedule.topping_up(lacking, self._rungs, attempt, self._seconds_left)
+            )
+            if self._weakest_evidence() == lacking and self._seconds_left() > 0:
+                break  # more of the same games would not count either
+        self._topping_up = False
+
+    def _weakest_evidence(self) -> Evidence | None:
+        """That of the undecided claim which is furthest from the floor, if any is short of it."""
+        names = self._dossier.headings.keys() - self._worst_cases - self._tally.breaches.keys()
+        short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
+        return max(short, key=lambda evidence: evidence.missing, default=None)
 
     def salvage(self) -> None:
         """After Ctrl-C, confirm the refutations that were found, as they are."""
@@ -75,8 +119,9 @@ class Campaign:
         if game.flaw and game.flaw.undecided:
             # A leak or a rare coin toss does not show in one game, so check all over again.
             return self.run([game])
-        self._worst_cases = frozenset()
-        self._gather([self._job(recheck, [game])])
+        # "Fixed" is said of this game alone, so it takes no floor of other games.
+        self._worst_cases, self._needs_floor = frozenset(), False
+        self._gather([self._job(recheck, [portable(game)])])
         self._conclude(shrinking=False)
 
     def _gather(self, jobs: Iterable[Job[Any]], spare: Iterator[Job[Any]] | None = None) -> None:
@@ -85,7 +130,7 @@ class Campaign:
         For a fixed scope, outcomes are taken in order, so that workers make no difference.
         """
         waiting = iter(jobs)
-        with self._running(()) as queue:
+        with _running(self._pool, ()) as queue:
             while not self._tally.doubt:
                 running = [future for future in queue if not future.done()]
                 ready = [f for f in queue if f not in running and (self._timed or f is queue[0])]
@@ -129,6 +174,7 @@ class Campaign:
             else:
                 who = "the learner, or a claim's function," if game else "the check"
                 hint = "; if it is only slow, raise the timeout" if outcome.waited else ""
+                hint += f". {STATE_THE_LIMIT}" if hint and self._topping_up else ""
                 tally.doubt = Doubt(f"{who} {outcome.failure}{hint}", game)
         self._tally.add(tally)
         if self._timed and self._tally.settled:
@@ -154,7 +200,7 @@ class Campaign:
         if (games := tally.keepsakes[:: -1 - len(tally.keepsakes) // 30]) and not tally.doubt:
             # The user's own processes each have another hash seed, so the play must not need ours.
             jobs.append(replace(self._job(repeat, games, fresh=True), hash_seed=1))
-        with self._running(jobs) as futures:
+        with _running(self._pool, jobs) as futures:
             outcomes = (future.result() for future in futures)
             shrunk = {name: next(outcomes).value for name in found if shrinking}
             for outcome in outcomes:
@@ -163,32 +209,26 @@ class Campaign:
         self._complete = True
 
     def _confirm(self, versions: dict[str, list[Transcript]]) -> None:
-        """For each invariant, adopt the first of its games that breaks it in a fresh process."""
-        jobs = [self._job(confirm, name, games[0], fresh=True) for name, games in versions.items()]
-        with self._running(jobs) as futures:
-            confirmed = [future.result().value for future in futures]
-        for (name, (game, *others)), breach in zip(versions.items(), confirmed, strict=True):
-            if breach:
-                self._confirmed[name] = breach
+        """For each invariant, adopt the first of its games that breaks it in a fresh process.
+
+        The process is on this machine, since another may lack something that the learner needs.
+        """
+        if not versions:
+            return
+        at_home = Schedule(self._dossier.at_home(), self._effort).job
+        jobs = [at_home(confirm, name, games[0], fresh=True) for name, games in versions.items()]
+        with local_pool(self._pool) as pool, _running(pool, jobs) as futures:
+            answers = [future.result().value for future in futures]
+        for (name, (game, *others)), answer in zip(versions.items(), answers, strict=True):
+            if isinstance(answer, Breach):
+                self._confirmed[name] = answer
             elif others:
                 self._confirm({name: others})
-            else:
-                self._tally.doubt = self._tally.doubt or Doubt(
-                    f"the learner could not be repeated: a game broke {name}, and a fresh learner "
-                    "in a fresh process did not break it again. It is nondeterministic, or keeps "
-                    "state between games",
-                    game,
-                )
-
-    @contextmanager
-    def _running(self, jobs: Iterable[Job[Any]]) -> Iterator[deque[Future[Outcome[Any]]]]:
-        """The jobs' futures. Any that are still in the queue at the end are abandoned."""
-        queue = deque(map(self._pool.submit, jobs))
-        try:
-            yield queue
-        finally:
-            for future in queue:
-                self._pool.abandon(future)
+            elif not self._tally.doubt:
+                doubt = answer or not_broken_again(name, game)
+                elsewhere = ". Or the cluster's machines lack a file or a library that it needs"
+                reason = doubt.reason + (elsewhere if self._pool.remote else "")
+                self._tally.doubt = replace(doubt, reason=reason)
 
     def results(self) -> list[Result]:
         """One result for each claim. Only a confirmed refutation is reported as one."""
@@ -202,6 +242,8 @@ class Campaign:
         results = []
         for name, heading in self._dossier.headings.items():
             finding = finding_of(tally, heading.claim, name, worst_case=name in self._worst_cases)
+            if self._needs_floor:
+                finding = held_to_floor(finding, tally, name)
             if not self._complete and not finding.counterexample:
                 detail = "interrupted" + (finding.summary and f" after {finding.summary}")
                 finding = replace(finding, verdict=Verdict.UNKNOWN, detail=detail)
@@ -211,6 +253,17 @@ class Campaign:
                 heading = replace(heading, trusts=(*heading.trusts, TRUE_ENCODING))
             results.append(Result.of(heading, finding))
         return results
+
+
+@contextmanager
+def _running(pool: Pool, jobs: Iterable[Job[Any]]) -> Iterator[deque[Future[Outcome[Any]]]]:
+    """The jobs' futures. Any that are still in the queue at the end are abandoned."""
+    queue = deque(map(pool.submit, jobs))
+    try:
+        yield queue
+    finally:
+        for future in queue:
+            pool.abandon(future)
 
 
 def _unconfirmed(breach: Breach) -> Breach:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,7 +12,7 @@ from clusterproof.proofs.findings import heading_of
 from clusterproof.proofs.verdicts import Heading
 from clusterproof.proofs.workers.inside import journal
 from clusterproof.proofs.workers.parcel import Parcel, by_value
-from clusterproof.proofs.workers.pool import Pool, open_pool
+from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.spec.concepts.base import ConceptClass, Size
 from clusterproof.spec.concepts.foreign import inert
@@ -29,9 +28,13 @@ LOADING_SECONDS = 60
 
 @dataclass(frozen=True)
 class Dossier:
-    """Plain data about the candidate at `position` in `parcel`. `headings` go by invariant name."""
+    """Plain data about the candidate at `position` in `parcel`. `headings` go by invariant name.
+
+    `original` is the parcel as it was before it was packed for other machines.
+    """
 
     parcel: Parcel[Sequence[Candidate]]
+    original: Parcel[Sequence[Candidate]]
     position: int
     name: str
     headings: dict[str, Heading]
@@ -43,6 +46,10 @@ class Dossier:
     def call(self, function: Callable[..., T], *args: Any, **named: Any) -> Callable[[], T]:
         """`function(candidate, ...)`, to be called in a worker."""
         return partial(_call, self.parcel, self.position, function, args, named)
+
+    def at_home(self) -> Dossier:
+        """The same candidate, for a worker on this machine."""
+        return replace(self, parcel=self.original)
 
     def covers(self, game: Transcript) -> bool:
         """Whether the game is of this class and contract, and has a target."""
@@ -71,7 +78,7 @@ def _call(
 def dossiers(pool: Pool, parcel: Parcel[Sequence[Candidate]]) -> list[Dossier]:
     """Open the parcel in a worker, and describe what is inside."""
     # The user's files are on this machine, so they are read here and sent on by value.
-    with open_pool(1) if pool.remote else nullcontext(pool) as here:
+    with local_pool(pool) as here:
         outcome = here.submit(
             Job(partial(_describe, parcel, pool.remote), patience=LOADING_SECONDS)
         ).result()
@@ -82,9 +89,10 @@ def dossiers(pool: Pool, parcel: Parcel[Sequence[Candidate]]) -> list[Dossier]:
 
 def _describe(parcel: Parcel[Sequence[Candidate]], remote: bool) -> list[Dossier]:
     found = parcel.open()
-    parcel = by_value(found) if remote else parcel
+    portable = by_value(found) if remote and not parcel.portable else parcel
     return [
         Dossier(
+            portable,
             parcel,
             position,
             candidate.name,

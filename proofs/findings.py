@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
+from clusterproof.proofs import floor
 from clusterproof.proofs.candidate import Candidate
-from clusterproof.proofs.engines.situations import ALWAYS
 from clusterproof.proofs.engines.tally import Tally
+from clusterproof.proofs.scopes import scope_of, summary_of
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
-from clusterproof.spec.invariants import Invariant, WorstCase
+from clusterproof.spec.invariants import FINISHES, Invariant, WorstCase
 from clusterproof.spec.learner import name_of
 from clusterproof.spec.transcript import Flaw
 
 REPEATABLE = "the learner depends only on its problem and the replies (spot-checked)"
 TRUE_KEY = "state_key(), on problems too large to explore without it (spot-checked)"
 TRUE_ENCODING = "Z3, and that the class's formulas allow every target, for the symbolic proposals"
+
+STATE_THE_LIMIT = (
+    f"If the learner is meant for fewer than {floor.LARGE} points, say so, as in "
+    "assuming=lambda problem, target: problem.m <= 8"
+)
+_LOOSEN = "loosen them, or give the class a sample() whose cases meet them"
 
 
 def heading_of(candidate: Candidate, invariant: Invariant) -> Heading:
@@ -33,7 +39,7 @@ def heading_of(candidate: Candidate, invariant: Invariant) -> Heading:
 
 def finding_of(tally: Tally, claim: str, name: str, *, worst_case: bool = False) -> Finding:
     """The finding for the invariant `name`. The tally's refutations must have been confirmed."""
-    scope = _scope(tally, name)
+    scope = scope_of(tally, name)
     breach = tally.breaches.get(name)
     if breach and (breach.verdict is Verdict.REFUTED or not tally.doubt):
         game = replace(breach.game, flaw=replace(breach.flaw, claim=claim))
@@ -49,12 +55,67 @@ def finding_of(tally: Tally, claim: str, name: str, *, worst_case: bool = False)
         return _worst_case(tally, name)
     counts = tally.counts
     if counts["games"] or counts["probes"] or counts["saved"] or counts["explored"]:
-        return Finding(verdict=Verdict.SAMPLED, summary=_summary(scope), scope=scope)
+        return Finding(verdict=Verdict.SAMPLED, summary=summary_of(scope), scope=scope)
     if counts["unfinished"] or counts["unexplored"] or counts["refused"]:
         why = "; ".join(tally.limits[:1]) or "see the other claims"
         return Finding(verdict=Verdict.UNKNOWN, detail=f"no game was finished: {why}", scope=scope)
-    detail = f"none of {counts['rejected']:,} cases met the assumptions"
+    detail = f"none of {counts['rejected']:,} cases met the assumptions; {_LOOSEN}"
     return Finding(verdict=Verdict.VACUOUS, detail=detail, scope=scope)
+
+
+def held_to_floor(finding: Finding, tally: Tally, name: str) -> Finding:
+    """The finding, unless it is `sampled` on too few games in which it could have failed."""
+    if finding.verdict is not Verdict.SAMPLED:
+        return finding
+    evidence = tally.evidence(name)
+    figures = {
+        "games": evidence.games,
+        "games_needed": floor.GAMES,
+        "large_games": evidence.large_games,
+        "large_games_needed": floor.LARGE_GAMES,
+        "large_m": evidence.large,
+    }
+    finding = replace(finding, scope={**finding.scope, "floor": figures})
+    if evidence.enough:
+        return finding
+    verdict, advice = _why_short(tally, name)
+    detail = (
+        f"it could have failed in {evidence.games:,} of the games played, {evidence.large_games:,} "
+        f"of them on {evidence.large} or more points, and a pass takes {floor.GAMES} and "
+        f"{floor.LARGE_GAMES}.\n{advice}"
+    )
+    return replace(finding, verdict=Verdict.UNKNOWN if evidence.games else verdict, detail=detail)
+
+
+def _why_short(tally: Tally, name: str) -> tuple[Verdict, str]:
+    """What to change to reach the floor, and the verdict if no game at all counted towards it."""
+    counts = tally.counts
+    if counts["unfinished"] and tally.breaches:
+        return Verdict.UNKNOWN, "Games were not finished: mend the other claims first."
+    if counts["out_of_time"]:
+        return Verdict.UNKNOWN, f"Time ran out: raise the budget. {STATE_THE_LIMIT}."
+    if tally.evidence(FINISHES.name).enough:
+        if ("closest", name) in tally.peaks:
+            return Verdict.VACUOUS, "No game may last as long as this bound: claim a lower one."
+        return Verdict.VACUOUS, (
+            "The first proposal was nearly always accepted, so the potential never had to fall: "
+            "drop the claim, or sample harder cases."
+        )
+    if counts["refused"]:
+        return Verdict.UNKNOWN, (
+            f"The learner refused {counts['refused']:,} problems as too large: it must take some "
+            f"of {floor.LARGE_IF_LIMITED} points."
+        )
+    counting = (
+        f"A game counts if it has {floor.LEAST_POINTS} distinct points, and its target is neither "
+        "one cluster nor all singletons"
+    )
+    if counts["rejected"]:
+        return Verdict.VACUOUS, (
+            f"{counting}. {counts['rejected']:,} cases broke the assumptions: {_LOOSEN}. "
+            "If they are only rare, raise the budget or the games."
+        )
+    return Verdict.VACUOUS, f"{counting}: make the class's sample() and ladders() give such cases."
 
 
 def _worst_case(tally: Tally, name: str) -> Finding:
@@ -63,85 +124,18 @@ def _worst_case(tally: Tally, name: str) -> Finding:
     if ("worst_case", name) not in tally.peaks:
         detail = "not every game could be played; use a smaller problem, or add a state_key()"
         return Finding(verdict=Verdict.UNKNOWN, detail=detail)
-    worst, targets, games, trusts_key = tally.peaks["worst_case", name]
+    worst, targets, games, trusts_key, seed = tally.peaks["worst_case", name]
     return Finding(
         verdict=Verdict.EXHAUSTIVE,
-        summary=f"all {games:,} games for {targets:,} targets; the worst takes {worst} queries",
+        summary=(
+            f"all {games:,} games for {targets:,} targets, with seed {seed} alone; "
+            f"the worst takes {worst} queries"
+        ),
         scope={
             "worst_queries": worst,
             "targets": targets,
             "games": games,
             "trusts_key": trusts_key,
+            "seed": seed,
         },
     )
-
-
-def _scope(tally: Tally, name: str) -> dict[str, Any]:
-    counts, peaks = tally.counts, tally.peaks
-
-    def sizes(phase: str) -> dict[str, int]:
-        return {f"max_{axis}": peaks.get((phase, axis), 0) for axis in ("m", "dim", "k", "queries")}
-
-    scope: dict[str, Any] = {"games": counts["games"], **sizes("sampled")}
-    for kind in ("probes", "saved", "diverged", "unfinished", "rejected", "refused"):
-        if counts[kind]:
-            scope[kind] = counts[kind]
-    if counts["explored"] or counts["unexplored"]:
-        scope["exhausted"] = {
-            "problems": counts["explored"],
-            "targets": counts["explored_targets"],
-            "games": counts["explored_games"],
-            **sizes("explored"),
-            "left_out": counts["unexplored"],
-            "trusts_key": bool(counts["keyed"]),
-        }
-    if shapes := sorted((key for key in peaks if key[0] == "optimum"), reverse=True):
-        scope["optimum"] = [
-            {
-                **dict(zip(("targets", "m", "dim", "k"), shape[1:], strict=True)),
-                "worst_queries": sum(peaks[shape]),
-                "optimum": peaks[shape][1],
-            }
-            for shape in shapes
-        ]
-    judged = f"{name} judged symbolically"
-    if judged in counts:
-        scope["symbolic"] = {
-            "games": counts["symbolic_games"],
-            "proposals": counts[judged],
-            "gave_up": counts["symbolic_gave_up"],
-            "max_m": peaks.get(("symbolic", "m"), 0),
-        }
-    if ("closest", name) in peaks:
-        _, _, queries, bound = peaks["closest", name]
-        rows = sorted(value for key, value in peaks.items() if key[:2] == ("by_size", name))
-        scope["bound"] = {
-            "games_below_m": sum(
-                counts[f"{k} with {name} below m"] for k in ("games", "probes", "saved")
-            ),
-            "problems_below_m": counts[f"explored with {name} below m"],
-            "closest": {"queries": queries, "bound": bound},
-            "by_size": [
-                {"m": m, "queries": most, "bound": -negated}
-                for most, negated, m in sorted(rows, key=lambda row: row[2])
-            ],
-        }
-    if tally.situations:
-        scope["situations"] = dict.fromkeys(ALWAYS, 0) | dict(sorted(tally.situations.items()))
-    if tally.limits:
-        scope["limits"] = list(dict.fromkeys(tally.limits))
-    return scope
-
-
-def _summary(scope: dict[str, Any]) -> str:
-    parts, below = [], 0
-    if tiny := scope.get("exhausted"):
-        parts.append(f"all games on {tiny['problems']:,} problems (m ≤ {tiny['max_m']})")
-    if played := scope["games"] + scope.get("probes", 0) + scope.get("saved", 0):
-        parts.append(f"{played:,} games (m ≤ {scope['max_m']:,}, dim ≤ {scope['max_dim']:,})")
-    text = " and ".join(parts)
-    if bound := scope.get("bound"):
-        below = bound["games_below_m"] if played else bound["problems_below_m"]
-        closest = "closest {queries:,} of {bound:,}".format(**bound["closest"])
-        text += f"; bound below m in {below:,}, {closest}"
-    return text

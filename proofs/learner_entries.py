@@ -116,8 +116,9 @@ def _entry(
 def _shrink_and_confirm(candidate: Candidate, tally: Tally) -> None:
     for name, breach in list(tally.breaches.items()):
         if breach.verdict is Verdict.REFUTED:
-            if confirmed := confirm(candidate, name, shrink(candidate, name, breach.game)):
-                tally.breaches[name] = confirmed
-            else:
+            confirmed = confirm(candidate, name, shrink(candidate, name, breach.game))
+            if isinstance(confirmed, Doubt):
                 del tally.breaches[name]
-                tally.doubt = Doubt(f"a game that broke {name} could not be repeated", breach.game)
+                tally.doubt = confirmed
+            else:
+                tally.breaches[name] = confirmed

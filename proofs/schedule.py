@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from clusterproof.proofs import floor
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.dossier import Dossier
 from clusterproof.proofs.engines.exhaust import exhaust, tiny_problems, worst_cases
 from clusterproof.proofs.engines.sample import Rung, sample
+from clusterproof.proofs.engines.small_games import top_up, warm_up
 from clusterproof.proofs.engines.survey import survey
 from clusterproof.proofs.engines.symbolic import symbolic_share
 from clusterproof.proofs.engines.tally import Tally
@@ -25,6 +27,10 @@ LINES_A_GAME = 1500
 GAMES_A_SYMBOLIC_GAME = 50
 JOBS_A_SYMBOLIC_JOB = 5
 SYMBOLIC_GAMES_A_JOB = 10
+#: A process's first game may import, compile or load things, and gets this many timeouts more.
+WARM_UP_TIMEOUTS = 3
+#: Few enough that a slow learner's missing games are shared among the workers.
+TOP_UP_GAMES_A_JOB = 5
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,12 @@ class Schedule:
         self, function: Callable[..., Any], *args: Any, fresh: bool = False, **named: Any
     ) -> Job[Any]:
         """The job `function(candidate, ...)`."""
-        return Job(self.dossier.call(function, *args, **named), self.effort.timeout, fresh)
+        call, timeout = self.dossier.call(function, *args, **named), self.effort.timeout
+        return Job(call, timeout, fresh, warm_up=WARM_UP_TIMEOUTS * timeout)
+
+    def warming(self, workers: int) -> Iterator[Job[Any]]:
+        """A first game for each worker."""
+        return (self.job(warm_up, (self.effort.seed, index)) for index in range(workers))
 
     def opening(self, workers: int) -> Iterator[Job[Any]]:
         """The tiny problems and the ladders take turns, so that neither can starve the other."""
@@ -108,3 +119,20 @@ class Schedule:
             seconds = max(0.02, min(left(), effort.budget / 25, 5))
             engine = symbolic_share if index % JOBS_A_SYMBOLIC_JOB == 2 else sample
             yield self.job(engine, list(rungs), (effort.seed, index), seconds=seconds)
+
+    def topping_up(
+        self,
+        evidence: floor.Evidence,
+        rungs: Sequence[Rung],
+        attempt: int,
+        left: Callable[[], float],
+    ) -> Iterator[Job[Any]]:
+        """The games that the evidence lacks, the large ones first, while seconds are `left()`."""
+        for points, games in zip(
+            (evidence.large, floor.LEAST_POINTS), evidence.missing, strict=True
+        ):
+            for start in range(0, games, TOP_UP_GAMES_A_JOB):
+                if left() > 0:
+                    seed = self.effort.seed, attempt, points, start
+                    share = min(TOP_UP_GAMES_A_JOB, games - start)
+                    yield self.job(top_up, rungs, seed, points, share, left())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import TypeVar
@@ -19,6 +20,7 @@ Assumption = Callable[[Problem, Partition], bool]
 F = TypeVar("F")
 
 _ATTRIBUTE = "__clusterproof_claims__"
+_records: list[list[object]] = []
 
 
 def distinct_points(problem: Problem, target: Partition) -> bool:
@@ -65,6 +67,8 @@ class Claims:
                 f"{name_of(factory)} has claims() twice on {self.slug}; combine the two"
             )
         setattr(factory, _ATTRIBUTE, (self, *earlier))
+        for record in _records:
+            record.append(factory)
         return factory
 
 
@@ -114,3 +118,13 @@ def claims_of(factory: object) -> tuple[Claims, ...]:
     """The claims declared on this very object. A subclass inherits none."""
     declared: tuple[Claims, ...] = getattr(factory, "__dict__", {}).get(_ATTRIBUTE, ())
     return declared
+
+
+@contextmanager
+def recording_claims() -> Iterator[list[object]]:
+    """A list of every learner that is given claims inside this block."""
+    _records.append([])
+    try:
+        yield _records[-1]
+    finally:
+        _records.pop()

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import importlib
-import importlib.machinery
 import importlib.util
 import os
 import sys
 import traceback
 from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
+from typing import TypeGuard
 
 from clusterproof.proofs.candidate import Candidate, candidates
-from clusterproof.spec.claims import claims_of
+from clusterproof.proofs.copying.modules import SourceLoader, is_users_source
+from clusterproof.spec.claims import claims_of, recording_claims
 from clusterproof.spec.errors import InputError, suggest
-from clusterproof.spec.learner import Factory, as_factory
+from clusterproof.spec.learner import Factory, as_factory, name_of
 
 
 def load_module(source: str) -> ModuleType:
@@ -27,6 +29,8 @@ def load_module(source: str) -> ModuleType:
         raise InputError(f"there is no file {source}.{suggest(source, nearby)}")
     try:
         sys.path.insert(0, os.getcwd())
+        if not any(isinstance(finder, _FreshSources) for finder in sys.meta_path):
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), _FreshSources())
         return _run_file(path.resolve()) if is_file else importlib.import_module(source)
     except SyntaxError as error:
         where = f"{error.filename}, line {error.lineno}"
@@ -45,16 +49,39 @@ def _run_file(path: Path) -> ModuleType:
     while (root / "__init__.py").is_file():
         root, parts = root.parent, [root.name, *parts]
     sys.path[:0] = dict.fromkeys([str(root), *([str(path.parent)] if len(parts) == 1 else [])])
-    name = ".".join(parts)
+    name = ".".join(parts).removesuffix(".__init__")
+    if len(parts) > 1 and name not in sys.modules and parts[0] not in sys.stdlib_module_names:
+        # The package comes first, as for `python -m`. Its __init__ may import this very file.
+        importlib.import_module(".".join(parts[:-1]))
+        if _is_from(loaded := sys.modules.get(name), path):
+            return loaded
     if name in sys.modules or name in sys.stdlib_module_names:
         name += "_"
-    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    loader = SourceLoader(name, str(path), path.read_bytes())
     spec = importlib.util.spec_from_loader(name, loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    # Compiled afresh: cached bytecode can be stale for a file that was edited within the second.
-    exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+    loader.exec_module(module)
     return module
+
+
+def _is_from(module: ModuleType | None, path: Path) -> TypeGuard[ModuleType]:
+    file = getattr(module, "__file__", None)
+    return file is not None and Path(file).resolve() == path
+
+
+class _FreshSources:
+    """Finds modules as usual, and compiles the user's own afresh."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            file = spec.loader.path
+            if is_users_source(name, file):
+                spec.loader = SourceLoader(name, file, Path(file).read_bytes())
+        return spec
 
 
 def _split(location: str) -> tuple[str, str | None]:
@@ -65,7 +92,8 @@ def _split(location: str) -> tuple[str, str | None]:
 def find_learners(location: str) -> dict[str, Factory]:
     """The learner at SOURCE:NAME, or every learner with claims that SOURCE defines."""
     source, name = _split(location)
-    module = load_module(source)
+    with recording_claims() as decorated:
+        module = load_module(source)
     if name is not None:
         if not hasattr(module, name):
             raise InputError(f"{source} has no {name!r}.{suggest(name, dir(module))}")
@@ -76,12 +104,27 @@ def find_learners(location: str) -> dict[str, Factory]:
         value = getattr(module, name)
         if claims_of(value) and value not in own.values() and not _is_imported(value, module):
             own[name] = value
+    _refuse_unnamed(source, module, decorated)
     if not own:
         raise InputError(
             f"{source} defines no learner with claims; decorate one with "
             "@cp.claims(cp.Parity(), cp.pure), naming its class and invariants"
         )
     return own
+
+
+def _refuse_unnamed(source: str, module: ModuleType, decorated: Sequence[object]) -> None:
+    """A learner that the file defines and does not name would go unchecked behind a pass."""
+    # A decorator that makes a new class or function passes on the very same claims.
+    named = {id(claims_of(value)) for value in vars(module).values()}
+    for learner in decorated:
+        is_own = getattr(learner, "__module__", None) == module.__name__
+        if is_own and id(claims_of(learner)) not in named:
+            raise InputError(
+                f"{source} gives claims to a learner {name_of(learner)} that no top-level name "
+                "holds: it is nested, in a list, or replaced by another of its name. Give it a "
+                f"name of its own, or choose one learner as {source}:NAME"
+            )
 
 
 def _is_imported(value: object, module: ModuleType) -> bool:

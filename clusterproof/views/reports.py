@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from clusterproof.proofs.scopes import chosen_problems
 from clusterproof.proofs.verdicts import Report, Result, Verdict
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript
@@ -88,17 +89,20 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
     if not (scope := next((r.scope for r in green if "max_m" in r.scope), None)):
         return
     if tiny := scope.get("exhausted"):
-        text = "all {games:,} games on {problems:,} problems, up to m = {max_m}".format(**tiny)
+        text = f"all {tiny['games']:,} games on {chosen_problems(tiny)}"
         left_out = f"; {tiny['left_out']:,} more were not finished" if tiny["left_out"] else ""
         yield from _paragraph("exhausted", text + left_out)
     for row in scope.get("optimum", ())[:2]:
         yield from _paragraph("worst case", _OPTIMUM.format(**row))
     played = sum(scope.get(kind, 0) for kind in ("games", "probes", "saved"))
-    sizes = "m = {max_m:,}, dim = {max_dim:,}, k = {max_k:,} and {max_queries:,} queries".format(
-        **scope
-    )
-    lost = [f"; {scope[n]:,} {text}" for n, text in _NOT_COUNTED.items() if n in scope]
-    yield from _paragraph("played", f"{played:,} games, up to {sizes}{''.join(lost)}")
+    shapes = (_SHAPE.format(**shape) for shape in scope.get("largest", ()))
+    sizes = f", the largest at (m, dim, k) = {' and '.join(shapes)}" if "largest" in scope else ""
+    lost = "".join(f"; {scope[n]:,} {text}" for n, text in _NOT_COUNTED.items() if n in scope)
+    longest = f", the longest of {scope['max_queries']:,} queries"
+    yield from _paragraph("played", f"{played:,} games{sizes}{longest}{lost}")
+    if floors := [result.scope["floor"] for result in green if "floor" in result.scope]:
+        weakest = min(floors, key=lambda each: each["games"])
+        yield from _paragraph("floor", _FLOOR.format(**weakest))
     if judged := [result for result in green if "symbolic" in result.scope]:
         names = ", ".join(result.claim.split(".")[2] for result in judged)
         yield from _paragraph("symbolic", _SYMBOLIC.format(names, **judged[0].scope["symbolic"]))
@@ -113,6 +117,11 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
         yield from _paragraph("stopped", limit)
 
 
+_SHAPE = "({m},\xa0{dim},\xa0{k})"
+_FLOOR = (
+    "each claim could have failed in at least {games:,} of them, {large_games:,} on {large_m} or "
+    "more points; a pass takes {games_needed} and {large_games_needed}"
+)
 _OPTIMUM = (
     "{worst_queries} queries, and the optimum is {optimum}, "
     "on a problem with {targets:,} targets (m = {m}, dim = {dim}, k = {k})"

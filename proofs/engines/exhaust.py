@@ -12,9 +12,10 @@ from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.explore import MAX_REPLAYS, Exploration, conclude
 from clusterproof.proofs.engines.optimum import optimal
 from clusterproof.proofs.engines.referee import Referee
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.search import Endless, Search, Unfinished
 from clusterproof.proofs.engines.tally import Tally
-from clusterproof.proofs.engines.trial import ENDLESS, following, require_repeat, trial
+from clusterproof.proofs.engines.trial import ENDLESS, trial
 from clusterproof.proofs.workers.inside import journal, keep
 from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.contract import TRUTHFUL
@@ -99,7 +100,7 @@ def worst_cases(candidate: Candidate) -> Tally:
                 tally.add(Tally(breaches=own.breaches))
                 if isinstance(found, Exploration):
                     figures = found.worst_queries, found.targets, found.games, found.trusts_key
-                    tally.peak(("worst_case", claim.name), figures)
+                    tally.peak(("worst_case", claim.name), (*figures, problem.seed))
                 elif found is not None:
                     tally.counts[f"{claim.name} is vacuous"] += 1
     return tally

@@ -9,8 +9,9 @@ from clusterproof.impl.player import borrowed_randomness
 from clusterproof.impl.version_space import space_of
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.referee import Referee
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.search import Search, State
-from clusterproof.proofs.engines.trial import following, require_repeat, trial
+from clusterproof.proofs.engines.trial import trial
 from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from itertools import islice
 
@@ -11,11 +10,13 @@ from clusterproof.impl.teachers import first
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.cases import draw_teacher, variant
 from clusterproof.proofs.engines.exhaust import TINY_REPLAYS, explore_into
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.sample import MAX_GRACE, dice_for
 from clusterproof.proofs.engines.tally import Tally
-from clusterproof.proofs.engines.trial import following, require_repeat, trial
+from clusterproof.proofs.engines.trial import trial
 from clusterproof.proofs.engines.watched import Keys, Watched, announce
 from clusterproof.proofs.workers.inside import journal, keep
+from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.spec.errors import InputError, TooLarge, Undecided
 from clusterproof.spec.transcript import Transcript
 
@@ -76,9 +77,9 @@ def seconds_on_half(candidate: Candidate, game: Transcript) -> float:
     )
     if not case:
         return 0
-    clock, slowest = time.process_time(), 0.0
+    clock, slowest = processor_time(), 0.0
     player = Watched(candidate.factory, *case, announce(case[0]))
     for _ in islice(rounds(player, *case, first), game.queries + 1):
-        before, clock = clock, time.process_time()
+        before, clock = clock, processor_time()
         slowest = max(slowest, clock - before)
     return slowest

@@ -15,6 +15,8 @@ import numpy as np
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.invariants import (
+    FINISHES,
+    PARTITIONS,
     Invariant,
     Potential,
     Predicate,
@@ -75,6 +77,15 @@ class Referee:
         #: A game that lasts longer than this is taken to have no end.
         longest = max((bound for _, bound in self.bounds), default=0)
         self.round_limit = 1000 + 20 * problem.m + max(0, min(longest, 100_000))
+
+    def at_stake(self, queries: int) -> Iterator[str]:
+        """The invariants that could have failed in a game which ended after so many queries."""
+        judged: list[Invariant] = [PARTITIONS, FINISHES, *self.pure, *self.predicates]
+        # A game is given up at the limit on rounds, so a bound beyond it is never broken.
+        judged += (invariant for invariant, bound in self.bounds if bound < self.round_limit)
+        # A potential has to fall only from one round to the next.
+        judged += self.potentials if queries > 1 else ()
+        return (invariant.name for invariant in judged)
 
     def on_count(self, queries: int) -> Iterator[Objection]:
         """Objections to making this many queries."""

@@ -17,9 +17,10 @@ from clusterproof.proofs.engines.cases import (
     draw_teacher,
     variant,
 )
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.situations import situations
 from clusterproof.proofs.engines.tally import Tally, portable
-from clusterproof.proofs.engines.trial import Trial, following, require_repeat, trial
+from clusterproof.proofs.engines.trial import Trial, trial
 from clusterproof.proofs.engines.watched import Keys
 from clusterproof.proofs.workers.inside import journal, keep
 from clusterproof.spec.concepts.base import Size

@@ -16,7 +16,7 @@ from typing import Any
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.engines.forks import forker
 from clusterproof.proofs.engines.referee import Objection, Referee
-from clusterproof.proofs.engines.trial import unrepeatable
+from clusterproof.proofs.engines.repeats import unrepeatable
 from clusterproof.proofs.engines.watched import Keys, Watched, announce, has_key, key_of
 from clusterproof.proofs.workers.inside import journal
 from clusterproof.spec.errors import GameError, Undecided
@@ -170,8 +170,9 @@ class Search:
         player = Watched(self.factory, self.problem, target, self._mark, self._answers)
         for depth, frame in enumerate(self._path, 1):
             state = frame.state
-            if player.propose().key != state.proposal.key:
-                raise unrepeatable(Transcript(self.problem, target, self._rounds()[:depth]))
+            if (proposal := player.propose()).key != state.proposal.key:
+                game = Transcript(self.problem, target, self._rounds()[:depth])
+                raise unrepeatable(game, proposal)
             player.observe(frame.edges[len(state.children)][0])
         return player
 

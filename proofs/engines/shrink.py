@@ -13,9 +13,10 @@ from clusterproof.impl import teachers
 from clusterproof.impl.turn import Teacher, Turn
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.cases import draw_case, variant
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.sample import dice_for
-from clusterproof.proofs.engines.tally import portable, weight
-from clusterproof.proofs.engines.trial import Breach, following, require_repeat, trial
+from clusterproof.proofs.engines.tally import Doubt, portable, weight
+from clusterproof.proofs.engines.trial import Breach, trial
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.proofs.workers.inside import journal, keep
 from clusterproof.spec.concepts.base import Size
@@ -32,23 +33,36 @@ FRESH_CASES = 300
 Script = list[tuple[int, ...]]
 
 
-def confirm(candidate: Candidate, name: str, game: Transcript) -> Breach | None:
+def confirm(candidate: Candidate, name: str, game: Transcript) -> Breach | Doubt:
     """The breach of the invariant, if the game is in scope and fresh learners repeat it twice."""
     assert game.target is not None
     like = game.problem.among(candidate.claims.concepts)
     journal.grace = 30
     if not (case := variant(candidate, like, like.points, game.target, like.k)):
-        return None
+        return not_broken_again(name, game)
     for _ in range(2):
         try:
             played = trial(candidate, *case, following(game.rounds), until=name)
             require_repeat(game, played.rounds)
-        except (Undecided, TooLarge):
-            return None
+        except Undecided as error:
+            return Doubt(str(error), portable(error.transcript or game))
+        except TooLarge:
+            return not_broken_again(name, game)
         if (found := played.breaches.get(name)) is None or found.verdict is not Verdict.REFUTED:
-            return None
+            return not_broken_again(name, game)
     assert found is not None
     return Breach(found.verdict, portable(found.game))
+
+
+def not_broken_again(name: str, game: Transcript) -> Doubt:
+    """The doubt that a breach leaves when it cannot be confirmed."""
+    how = f" ({game.flaw.reason})" if game.flaw else ""
+    return Doubt(
+        f"the learner could not be repeated: a game broke {name}{how}, and a fresh learner in a "
+        "fresh process did not break it again. It is nondeterministic, or keeps state between "
+        "games",
+        portable(game),
+    )
 
 
 def shrink(

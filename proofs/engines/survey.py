@@ -18,9 +18,11 @@ from typing import Any
 
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.sample import Rung, dice_for, play_one
+from clusterproof.proofs.engines.small_games import warm_up
 from clusterproof.proofs.engines.tally import Tally
-from clusterproof.proofs.engines.trial import MAX_CELLS
+from clusterproof.proofs.engines.trial import ENDLESS, MAX_CELLS
 from clusterproof.proofs.workers.inside import keep
+from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.spec.concepts.base import Size
 from clusterproof.spec.errors import TooLarge
 
@@ -60,7 +62,9 @@ def survey(
     seconds: float = math.inf,
 ) -> tuple[Tally, list[Rung]]:
     """Climb the ladder, two games a rung, while a game costs no more than `allowance`."""
-    tally, rungs, rng = Tally(), list[Rung](), dice_for(candidate, seed, ladder[-1])
+    # Under a budget the worker has warmed up already. For a fixed scope it is a fresh one.
+    tally = Tally() if by_clock else warm_up(candidate, (seed, ladder[-1]))
+    rungs, rng = list[Rung](), dice_for(candidate, seed, ladder[-1])
     meter, deadline = _clock if by_clock else _lines, time.monotonic() + seconds
 
     patience = 5 * allowance if by_clock else math.inf
@@ -79,14 +83,17 @@ def survey(
         try:
             measure(size)  # the first games pay for imports
             for size in ladder:
+                if rungs and ENDLESS in tally.settled:
+                    tally.limits.append(f"a game did not end at {_describe(rungs[-1].size)}")
+                    break
                 # The next games may be several times as long, and must still fit in memory.
                 bulky = tally.peaks.get(("sampled", "queries"), 0) * size.m > MAX_CELLS / 8
                 if rungs and (bulky or _too_dear(rungs, allowance) or time.monotonic() > deadline):
                     tally.limits.append(f"games got slow past {_describe(rungs[-1].size)}")
                     break
-                before = time.process_time()
+                before = 0 if by_clock else processor_time()
                 rung = measure(size)
-                if rungs and not by_clock and time.process_time() - before > _explained_by(rung):
+                if rungs and not by_clock and processor_time() - before > _explained_by(rung):
                     tally.limits.append(
                         f"native code got slow past {_describe(rungs[-1].size)}; "
                         "this limit depends on the machine"

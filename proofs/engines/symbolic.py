@@ -16,9 +16,10 @@ from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.cases import ATTEMPTS, draw_case, draw_size, draw_teacher
 from clusterproof.proofs.engines.encodings import Encoding, encoding_of
 from clusterproof.proofs.engines.possible import Possible
+from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.sample import MAX_GRACE, Rung, dice_for, grace_for
 from clusterproof.proofs.engines.tally import Tally
-from clusterproof.proofs.engines.trial import Trial, following, require_repeat, trial
+from clusterproof.proofs.engines.trial import Trial, trial
 from clusterproof.proofs.incremental import GaveUp
 from clusterproof.proofs.workers.inside import journal, keep
 from clusterproof.spec.concepts.dice import Dice

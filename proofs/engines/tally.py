@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from clusterproof.proofs import floor
 from clusterproof.proofs.engines.referee import Referee
 from clusterproof.proofs.engines.trial import ENDLESS, Breach, Trial
 from clusterproof.proofs.verdicts import Verdict
+from clusterproof.spec.concepts.base import Size
 from clusterproof.spec.concepts.foreign import inert
 from clusterproof.spec.errors import Undecided
 from clusterproof.spec.invariants import FINISHES
@@ -57,6 +59,12 @@ class Tally:
     #: Why sizes stopped growing, and finished games to be repeated in another process.
     limits: list[str] = field(default_factory=list)
     keepsakes: list[Transcript] = field(default_factory=list)
+    #: The problems explored in full, by shape and seed.
+    explored: Counter[tuple[Size, int]] = field(default_factory=Counter)
+    #: The finished games in which an invariant could have failed, by its name and their size class.
+    telling: Counter[tuple[str, int]] = field(default_factory=Counter)
+    #: The numbers of points at which no telling game could be had.
+    ruled_out: set[int] = field(default_factory=set)
 
     @property
     def settled(self) -> set[str]:
@@ -64,6 +72,12 @@ class Tally:
         names = {name for name, found in self.breaches.items() if found.verdict is Verdict.REFUTED}
         ending = self.breaches.get(FINISHES.name)
         return names | {ENDLESS} if ending and not ending.flaw.traceback else names
+
+    def evidence(self, name: str) -> floor.Evidence:
+        """What the invariant has been through, as the floor measures it."""
+        by_size = Counter({size: n for (of, size), n in self.telling.items() if of == name})
+        limited = floor.LARGE in self.ruled_out
+        return floor.Evidence.of(by_size, floor.LARGE_IF_LIMITED if limited else floor.LARGE)
 
     def peak(self, name: object, value: Any) -> None:
         """Keep the largest value seen under this name."""
@@ -90,14 +104,23 @@ class Tally:
         self.note_breaches(played)
         self.counts[kind if played.finished else "unfinished"] += 1
         if played.finished:
-            self.measure(played.problem, played.referee, len(played.rounds), kind)
+            problem, queries = played.problem, len(played.rounds)
+            self.measure(problem, played.referee, queries, kind)
+            if floor.is_telling(problem, played.target):
+                size = floor.size_class(problem)
+                self.telling.update((name, size) for name in played.referee.at_stake(queries))
 
     def measure(self, problem: Problem, referee: Referee, queries: int, kind: str) -> None:
         """Record how large a game was, and how near it came to each bound."""
         phase = "explored" if kind == "explored" else "sampled"
-        sizes = {"m": problem.m, "dim": problem.dim, "k": problem.k, "queries": queries}
-        for name, value in sizes.items():
-            self.peak((phase, name), value)
+        shape = Size(problem.m, problem.dim, problem.k)
+        self.peak((phase, "queries"), queries)
+        for axis, value in shape._asdict().items():
+            self.peak((phase, axis), value)
+            if phase == "sampled":
+                self.peak(("shape", axis), (value, shape))
+        if phase == "explored":
+            self.explored[shape, problem.seed] += 1
         # Sizes are grouped by their top three bits, which keeps the table short.
         shift = max(0, problem.m.bit_length() - 3)
         for invariant, bound in referee.bounds:
@@ -120,6 +143,9 @@ class Tally:
         """Take in a later job's tally."""
         self.counts.update(other.counts)
         self.situations.update(other.situations)
+        self.explored.update(other.explored)
+        self.telling.update(other.telling)
+        self.ruled_out |= other.ruled_out
         for name, value in other.peaks.items():
             self.peak(name, value)
         for name, found in other.breaches.items():

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import math
 import time
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from clusterproof.impl.game import rounds
-from clusterproof.impl.teachers import first
-from clusterproof.impl.turn import Teacher, Turn
+from clusterproof.impl.turn import Teacher
 from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.engines.referee import Objection, Referee, user_traceback
 from clusterproof.proofs.engines.watched import Keys, Watched, announce, has_key, key_of
 from clusterproof.proofs.verdicts import Verdict
+from clusterproof.proofs.workers.inside import journal
 from clusterproof.spec.errors import (
     LearnerError,
     NotAPartition,
@@ -26,7 +27,7 @@ from clusterproof.spec.errors import (
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, Step
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Accept, Reply, Split
+from clusterproof.spec.replies import Accept, Split
 from clusterproof.spec.transcript import Flaw, Round, Transcript
 
 #: In `skip`, says that a game without an end has been found, so long ones can be given up.
@@ -34,6 +35,10 @@ ENDLESS = "<endless>"
 #: The most rounds × points that a game may hold in memory.
 MAX_CELLS = 40_000_000
 SLOW_SECONDS = 3
+#: A learner may waste a few rounds. Repeats are taken for a loop only in a game this long.
+STUCK_ROUNDS = 20
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,9 @@ def trial(
     except NotAPartition as error:
         result.uphold([Objection(PARTITIONS, Verdict.REFUTED, str(error))])
     except LearnerError as error:
+        if _is_machines_fault(error):
+            reason = f"the machine ran out of room, which is not held against the learner: {error}"
+            raise Undecided(reason, result.game) from None
         trace = user_traceback(error.__cause__ or error)
         result.uphold([Objection(FINISHES, Verdict.REFUTED, str(error), traceback=trace)])
     except WrongClass as error:  # the claims are on this very class
@@ -134,6 +142,7 @@ def trial(
     except Undecided as error:
         error.transcript = result.game
         raise
+    journal.warm = journal.warm or len(result.rounds) > 1
     return result
 
 
@@ -165,15 +174,20 @@ def _play(
             return
         previous, reply = current.proposal, current.reply
         if len(played) * problem.m > MAX_CELLS:
-            result.uphold([_endless(len(played), circling=False)])
+            result.uphold([_endless(played)])
             return
         if len(played) <= long:
             spent = time.monotonic() - start
             # A game that is red already may go on slowly for thousands of rounds.
             if result.breaches and spent > min(seconds, SLOW_SECONDS):
                 return
-            if spent > seconds and problem.m > 64 and len(played) < problem.m:
-                return
+            # A large game is given up as slow only while it is getting somewhere.
+            if spent > seconds and problem.m > 64 and 1 < len(played) < problem.m:
+                if _is_stuck(played):
+                    result.uphold([_endless(played)])
+                    return
+                if not _just_repeated(played):
+                    return
         else:
             if keyed:
                 late_keys.add(key_of(player.learner))
@@ -182,49 +196,41 @@ def _play(
             past_bounds = all(len(played) > bound for _, bound in referee.bounds)
             hopeless = circling or (referee.bounds and time.monotonic() - start > SLOW_SECONDS)
             if len(played) >= referee.round_limit or (past_bounds and hopeless):
-                result.uphold([_endless(len(played), circling)])
+                result.uphold([_endless(played, circling)])
                 return
             if impatient and (past_bounds or len(played) > 4 * long):
                 return
 
 
-def _endless(queries: int, circling: bool) -> Objection:
-    reason = f"no proposal was accepted in {queries:,} queries"
+def _is_stuck(played: Sequence[Round]) -> bool:
+    """Whether the second half of a long game has brought no new proposal."""
+    earlier = {each.proposal for each in played[: len(played) // 2]}
+    return len(played) >= STUCK_ROUNDS and all(
+        each.proposal in earlier for each in played[len(played) // 2 :]
+    )
+
+
+def _just_repeated(played: Sequence[Round]) -> bool:
+    return any(each.proposal == played[-1].proposal for each in played[:-1])
+
+
+def _endless(played: Sequence[Round], circling: bool = False) -> Objection:
+    reason = f"no proposal was accepted in {len(played):,} queries"
     if circling:
         return Objection(FINISHES, Verdict.REFUTED, f"{reason}, and state_key() goes in a circle")
+    if _is_stuck(played):
+        reason += ", and the learner seems to loop: it only repeats its earlier proposals"
     return Objection(FINISHES, Verdict.UNKNOWN, reason)
 
 
-def following(script: Sequence[Round], then: Teacher = first) -> Teacher:
-    """A teacher that replies as in `script` while the proposals match, and otherwise as `then`.
-
-    Past the script's end it answers a proposal as it last did, so that a circle goes on.
-    """
-    steps = iter(script)
-    earlier: dict[Partition, Reply] = {}
-
-    def teacher(turn: Turn) -> Reply:
-        step = next(steps, None)
-        if step is not None and step.proposal == turn.proposal:
-            earlier[step.proposal] = step.reply
-        return earlier.get(turn.proposal) or then(turn)
-
-    return teacher
-
-
-def require_repeat(script: Transcript, again: Sequence[Round]) -> None:
-    """Raise `Undecided` unless a fresh learner, given the script's replies, proposed the same."""
-    for index, before in enumerate(script.rounds):
-        if index >= len(again) or again[index].proposal != before.proposal:
-            raise unrepeatable(replace(script, rounds=script.rounds[: index + 1]))
-
-
-def unrepeatable(game: Transcript) -> Undecided:
-    """The error for a game whose last proposal a fresh learner did not make again."""
-    return Undecided(
-        "the learner could not be repeated: given the same problem and replies, a fresh one did "
-        f"not make the same proposal in round {game.queries}. It is nondeterministic (the order "
-        "of a set of strings is), or keeps "
-        "state between games; draw randomness from problem.seed, and keep state on the instance",
-        game,
-    )
+def _is_machines_fault(error: BaseException | None) -> bool:
+    """Whether the error, or one behind it, says that the disk or the memory ran out."""
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        # `tempfile` reports a disk that takes no file as a folder that it cannot find.
+        no_folder = isinstance(error, FileNotFoundError) and "temporary directory" in str(error)
+        if no_folder or (isinstance(error, OSError) and error.errno in _NO_ROOM):
+            return True
+        error = error.__cause__ or error.__context__
+    return False

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from clusterproof.impl.player import Player
+from clusterproof.proofs.engines.repeats import both_proposals
 from clusterproof.proofs.workers.inside import journal
 from clusterproof.spec.concepts.base import ConceptClass
 from clusterproof.spec.contract import Contract
@@ -115,5 +116,5 @@ class Keys(dict[Hashable, Partition]):
         if self.setdefault(key, proposal) != proposal:
             raise Undecided(
                 f"state_key() is false: it was {key!r:.80} for two different proposals, "
-                "and equal keys promise equal futures"
+                f"and equal keys promise equal futures.\n{both_proposals(self[key], proposal)}"
             )

@@ -67,6 +67,7 @@ class Hyperplanes(ConceptClass):
         grid = list(product(range(3), repeat=2))
         for m in (3, 4):
             yield from ((points, 2) for points in combinations(grid, m) if points[0] == grid[0])
+        yield [(-1,), (-2,)], 2  # Python gives these two numbers one hash
         yield grid[:6], 2
         yield grid[:5], 3
         yield list(product((0, 1), repeat=3))[:5], 2

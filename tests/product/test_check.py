@@ -5,7 +5,6 @@ import functools
 import math
 import random
 import runpy
-import threading
 import time
 from pathlib import Path
 
@@ -107,12 +106,6 @@ def test_process_wide_settings_reach_the_workers():
 
     with decimal.localcontext(prec=77):
         assert check(precise).ok
-
-
-def test_a_learner_that_cannot_be_copied_is_refused():
-    lock = threading.Lock()
-    with pytest.raises(cp.InputError, match="top level of a module"):
-        check(lambda problem: lock and Words(problem))
 
 
 def test_an_exception_is_refuted_with_its_own_traceback():

@@ -61,9 +61,14 @@ def test_the_report_is_the_same_on_a_cluster_even_if_a_worker_is_killed(
     assert not any(psutil.Process(worker.pid).children() for worker in workers)
 
     Path("sibling.py").write_text("def same(x):\n    return x\n")
-    name = learner_file(
-        "def propose(self): return sibling.same(super().propose())", "import sibling"
-    )
+    Path("folder").mkdir()
+    Path("folder/late.py").write_text("from sibling import same\n")
+    methods = """
+        def propose(self):
+            from folder import late
+            return late.same(sibling.same(super().propose()))
+    """
+    name = learner_file(methods, "import sibling")
     arguments = ["check", name, "--games", "200", "--json"]
     line = [sys.executable, "-m", "clusterproof", *arguments, "--scheduler", address]
     with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
@@ -71,6 +76,12 @@ def test_the_report_is_the_same_on_a_cluster_even_if_a_worker_is_killed(
         workers[0].kill()
         document = json.loads(process.communicate(timeout=300)[0])
     assert document["ok"] and document == command(*arguments).document
+
+    # A data file does not travel, and the learner is not to blame for that.
+    Path("data.txt").write_text("")
+    name = learner_file("def observe(self, reply): open('data.txt'); super().observe(reply)")
+    done = command("check", name, "--games", 1, "--scheduler", address)
+    assert done.returncode == 2 and "machines lack a file" in done.stdout
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(command):

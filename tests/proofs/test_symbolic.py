@@ -176,6 +176,8 @@ def test_a_question_given_up_is_counted_and_is_no_doubt(monkeypatch):
 
 def test_a_solver_that_dies_is_not_held_against_the_learner():
     class Fatal(OneCluster):
+        sample = hard_case = cp.Intervals.sample
+
         def symbolic_targets(self, points, k, inside):
             Inquiry.choices = lambda *_: os._exit(1)  # in the worker only
             return ()
