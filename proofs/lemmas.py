@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from types import EllipsisType
-from typing import Any, overload
+from itertools import count
+from types import EllipsisType, FunctionType
+from typing import Any, cast, overload
 
+from clusterproof.proofs.definitions import (
+    UNBOUND,
+    Variable,
+    run_now,
+    standing_in,
+    variables_read,
+    written_function,
+)
 from clusterproof.proofs.notation import brief
 from clusterproof.proofs.structures import Structure
 from clusterproof.proofs.terms import (
     Bool,
     Function,
     Int,
-    Number,
     Term,
     all_of,
     as_sort,
+    call_with,
     constant,
     implies,
+    is_sort,
+    open_parameters,
     quantified,
     substitute,
     subterms,
@@ -89,15 +101,20 @@ class Theory:
     kind = "axiom"
 
     def __init__(self, name: str, examples: Callable[[], Iterable[Structure]]) -> None:
+        if not callable(examples):
+            raise InputError(f"{name}: give a function that lists the examples, as in lambda: […]")
         self.name, self.examples = name, examples
         self.axioms: list[Axiom] = []
 
     def axiom(self, body: Callable[..., Bool]) -> Axiom:
         """Decorate a function from terms, annotated with their sorts, to a formula."""
-        own = _parameters(body)
-        fact = Axiom(f"{self.name}.{body.__name__}", _text(body), own, partial(body, *own))
+        function = written_function(body)
+        own, call = _parameters(body)
+        name = unused_name(f"{self.name}.{function.__name__}", {each.name for each in self.axioms})
+        fact = Axiom(name, _text(body), list(own.values()), run_now(call))
         fact.theory = self
         self.axioms.append(fact)
+        _record(fact, function)
         return fact
 
 
@@ -172,12 +189,42 @@ class Lemma(Fact):
                 f"{self.name}: `by` takes lemmas and axioms applied to values, such as "
                 "by=[other(n, ...)]; a formula belongs in `given`"
             )
+        argument = replace(
+            argument,
+            by=[_resolved(cited.fact)(*cited.values) for cited in argument.by],
+            fails=list(map(_resolved_mutant, argument.fails)),
+            base_fails=list(map(_resolved_mutant, argument.base_fails)),
+        )
+        del self._body  # It can hold a whole module, which should not travel with the lemma.
         return argument
 
     @cached_property
     def formula(self) -> Bool:
         given, show = self.argument.given, self.argument.show
         return implies(all_of(given), show) if given else show
+
+
+@dataclass(frozen=True, eq=False)
+class _Later:
+    """Stands for the fact that a variable will hold, further down the file.
+
+    Only citations wait like this. They cannot change what a lemma says, and are themselves decided.
+    """
+
+    variable: Variable
+
+    def __call__(self, *values: Term | int | EllipsisType) -> Citation:
+        return Citation(cast(Fact, self), values)
+
+
+def _resolved(thing: Any) -> Any:
+    return thing.variable.get() if isinstance(thing, _Later) else thing
+
+
+def _resolved_mutant(mutant: Mutant) -> Mutant:
+    # Anything else is refused when the obligations are built, with the fix.
+    is_mutant = isinstance(mutant, Mutant)
+    return replace(mutant, dropped=_resolved(mutant.dropped)) if is_mutant else mutant
 
 
 @overload
@@ -197,38 +244,100 @@ def lemma(
 
     The lemma is about all values of the parameters, and its docstring states it in words.
     `induction` names an `Int` parameter. `over` makes further parameters of some constants, such
-    as a vector's coordinates.
+    as a vector's coordinates. The function runs at once, so nothing later can change what it says.
     """
     if body is None:
         return partial(lemma, induction=induction, over=over)
-    own = _parameters(body)
+    function = written_function(body)
+    name, (own, call) = function.__name__, _parameters(body)
     symbols = {x.op for x in over if isinstance(x, Term) and not x.args}
     if sum(isinstance(symbol, Function) for symbol in symbols) != len(over):
-        raise InputError(f"{body.__name__}: `over` takes distinct constants, made by constants()")
-    fact = Lemma(body.__name__, _text(body), [*own, *over], partial(body, *own))
+        raise InputError(f"{name}: `over` takes distinct constants, made by constants()")
+    fact = Lemma(name, _text(body), [*own.values(), *over], call)
     if induction is not None:
-        named = dict(zip(inspect.signature(body).parameters, own, strict=True))
-        if not isinstance(variable := named.get(induction), Int):
-            raise InputError(f"{fact.name} has no Int parameter {induction!r} to do induction on")
+        if not isinstance(variable := own.get(induction), Int):
+            raise InputError(f"{name} has no Int parameter {induction!r} to do induction on")
         fact.induction = variable
+    fact._body = _as_it_stands(fact, function, call)
+    _record(fact, function)
     return fact
 
 
+def _as_it_stands(
+    fact: Lemma, function: FunctionType, call: Callable[[], Any]
+) -> Callable[[], Any]:
+    """Run the lemma's function. What comes back gives its value, once all that it cites exists."""
+    read = variables_read(function)
+    # In a loop, the name still holds the lemma of the turn before.
+    itself = {each: fact for each in read if each.name == fact.name and fact.induction is not None}
+    later = {each: _Later(each) for each in read if each.get() is UNBOUND and each not in itself}
+    with standing_in({**later, **itself}):
+        outcome = run_now(call)
+
+    def argument() -> Any:
+        for variable in later:
+            if variable.get() is UNBOUND:
+                call()  # so that Python's own NameError gives the line
+            if not isinstance(variable.get(), Fact):
+                raise InputError(
+                    f"{fact.name} uses {variable.name} before it is defined; move that above the "
+                    "lemma. Only a lemma or an axiom that is cited may come later"
+                )
+        return outcome()
+
+    return argument
+
+
+#: The lists that `recording` is filling.
+_recordings: list[list[tuple[Fact, FunctionType]]] = []
+
+
+@contextmanager
+def recording() -> Iterator[list[tuple[Fact, FunctionType]]]:
+    """A list of each lemma and axiom that is defined meanwhile, with its function."""
+    _recordings.append([])
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
+
+
+def _record(fact: Fact, function: FunctionType) -> None:
+    for defined in _recordings:
+        defined.append((fact, function))
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name or, if that is taken, the first of name-2, name-3, … that is not."""
+    options = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    return next(option for option in options if option not in taken)
+
+
 def _text(body: Callable[..., object]) -> str:
-    return " ".join((body.__doc__ or "").split())
+    described = body.func if isinstance(body, partial) else body
+    return " ".join((described.__doc__ or "").split())
 
 
-def _parameters(body: Callable[..., object]) -> list[Term]:
-    parameters = []
-    for name, parameter in inspect.signature(body, eval_str=True).parameters.items():
-        sort = parameter.annotation
-        if not (isinstance(sort, type) and issubclass(sort, Term)) or sort in (Term, Number):
+def _parameters(body: Callable[..., object]) -> tuple[dict[str, Term], Callable[[], Any]]:
+    """A new symbol for each of the function's variables, and the call of it on those."""
+    owner, signature = written_function(body).__name__, inspect.signature(body, eval_str=True)
+    unset = open_parameters(owner, signature)
+    fixed = body.keywords if isinstance(body, partial) else {}
+    for name, parameter in signature.parameters.items():
+        has_sort = is_sort(parameter.annotation)
+        has_default = parameter.default is not parameter.empty
+        if not has_sort and not has_default:
             raise InputError(
-                f"{body.__name__}: annotate {name} with its sort, such as Int, Real or Bool from "
+                f"{owner}: annotate {name} with its sort, such as Int, Real or Bool from "
                 "clusterproof.logic"
             )
-        parameters.append(constant(name, sort))
-    return parameters
+        if has_sort and has_default and name not in fixed:
+            raise InputError(
+                f"{owner}: {name} has both a sort and a default. Drop the default to mean every "
+                "value, or drop the sort to mean that one"
+            )
+    own = {each.name: constant(each.name, each.annotation) for each in unset}
+    return own, partial(call_with, body, unset, list(own.values()))
 
 
 def _formula(owner: str, value: object) -> Bool:

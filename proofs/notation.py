@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -24,8 +24,7 @@ class Script:
 
     def __init__(self, formulas: Sequence[Bool]) -> None:
         everything = list(subterms(*formulas))
-        binders = [term for term in everything if term.op in ("forall", "exists")]
-        bound = {variable.op for binder in binders for variable in binder.args[:-1]}
+        bound = _bound(everything)
         used = dict.fromkeys(term.op for term in everything if isinstance(term.op, Function))
         sorts = dict.fromkeys(map(type, everything))
         #: The declared sorts and symbols, and the distinct names that they go by.
@@ -38,7 +37,7 @@ class Script:
         for symbol in sorted(used, key=bound.__contains__):
             self._name(symbol, symbol.name)
         arithmetic = "NIRA" if Real in sorts and Int in sorts else "NRA" if Real in sorts else "NIA"
-        logic = "AUFNIRA" if arithmetic == "NIRA" else f"{'' if binders else 'QF_'}UF{arithmetic}"
+        logic = "AUFNIRA" if arithmetic == "NIRA" else f"{'' if bound else 'QF_'}UF{arithmetic}"
         self._written: dict[int, str] = {}
         lines = [f"(set-logic {logic})", *(f"(declare-sort {self.names[s]} 0)" for s in self.sorts)]
         lines += map(self._declaration, self.symbols)
@@ -70,6 +69,12 @@ class Script:
         return f"({head} {' '.join(map(self._write, term.args))})" if term.args else head
 
 
+def _bound(terms: Sequence[Term]) -> set[object]:
+    """The symbols that the quantifiers among these terms bind."""
+    binders = (term for term in terms if term.op in ("forall", "exists"))
+    return {variable.op for binder in binders for variable in binder.args[:-1]}
+
+
 def _numeral(sort: Sort, value: bool | int | Fraction) -> str:
     if sort is Bool:
         return str(value).lower()
@@ -89,28 +94,61 @@ _SIGNS = {
 }  # fmt: skip
 
 
-def readable(term: Term, context: int = 0) -> str:
-    """The term in the usual notation, in parentheses if it binds no tighter than `context`."""
+def spellings(*terms: Term) -> dict[object, str]:
+    """The name of each free symbol. Where different symbols share one, primes tell them apart."""
+    everything = list(subterms(*terms))
+    bound = _bound(everything)
+    names: dict[object, str] = {}
+    taken: set[str] = set()
+    for op in dict.fromkeys(term.op for term in everything):
+        if isinstance(op, Function) and op not in bound:
+            names[op] = _primed(op.name, taken)
+    return names
+
+
+def _primed(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "′"
+    taken.add(name)
+    return name
+
+
+def readable(term: Term, names: Mapping[object, str] | None = None) -> str:
+    """The term in the usual notation. Give several terms the same `names`, from `spellings`."""
+    return _readable(term, spellings(term) if names is None else names, 0)
+
+
+def _readable(term: Term, names: Mapping[object, str], context: int) -> str:
+    """It is put in parentheses if it binds no tighter than `context`."""
+
+    def parts(terms: Sequence[Term], context: int = 0) -> list[str]:
+        return [_readable(each, names, context) for each in terms]
+
     op, args = term.op, term.args
     if isinstance(op, Literal):
         return str(op.value)
     if isinstance(op, Function):
-        return f"{op.name}({', '.join(map(readable, args))})" if args else op.name
+        name = names.get(op, op.name)
+        return f"{name}({', '.join(parts(args))})" if args else name
     match op:
         case "to_real":
-            return readable(args[0], context)
+            return _readable(args[0], names, context)
         case "not" if args[0].op == "=":
-            text, binds = " ≠ ".join(readable(side, 4) for side in args[0].args), 4
+            text, binds = " ≠ ".join(parts(args[0].args, 4)), 4
         case "not":
-            return f"¬{readable(args[0], 9)}"
+            return f"¬{_readable(args[0], names, 9)}"
         case "ite":
-            text, binds = "if {} then {} else {}".format(*map(readable, args)), 1
+            text, binds = "if {} then {} else {}".format(*parts(args)), 1
         case "forall" | "exists":
-            sign, variables = "∀" if op == "forall" else "∃", ", ".join(map(readable, args[:-1]))
-            text, binds = f"{sign}{variables}. {readable(args[-1])}", 1
+            *variables, body = args
+            # A variable must not read as if it were an outer symbol that the body mentions.
+            taken = {names[each.op] for each in subterms(body) if each.op in names}
+            own: dict[object, str] = {v.op: _primed(vars(v.op)["name"], taken) for v in variables}
+            sign, inside = "∀" if op == "forall" else "∃", _readable(body, {**names, **own}, 0)
+            text, binds = f"{sign}{', '.join(own.values())}. {inside}", 1
         case _:
             sign, binds = (" ⇔ ", 1) if op == "=" and type(args[0]) is Bool else _SIGNS[op]
-            text = sign.join(readable(arg, binds) for arg in args)
+            text = sign.join(parts(args, binds))
     return f"({text})" if binds <= context else text
 
 

@@ -27,8 +27,11 @@ def solve(formulas: Sequence[Bool], effort: int = EFFORT) -> Structure | None:
     # In a context of its own, the search does not depend on what was solved before.
     solver = z3.SimpleSolver(ctx=z3.Context())
     solver.set(rlimit=effort, ctrl_c=False)
-    solver.from_string(script.text)
-    answer = solver.check()
+    try:
+        solver.from_string(script.text)
+        answer = solver.check()
+    except z3.Z3Exception as error:
+        raise Undecided(f"Z3 could not take the formulas: {error}") from None
     if answer == z3.unsat:
         return None
     if answer != z3.sat:

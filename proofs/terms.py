@@ -6,10 +6,10 @@ would silently take one branch. Nothing here can be built that SMT-LIB and Pytho
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from inspect import Parameter, Signature, signature
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
 
 from clusterproof.spec.errors import InputError, whole
@@ -22,7 +22,23 @@ class Term:
     __slots__ = ("args", "op")
 
     def __init__(self, op: str | Function[Any] | Literal, *args: Term) -> None:
+        if not args and not isinstance(op, Function | Literal):
+            sort = type(self).__name__
+            raise InputError(
+                f"{sort}(…) makes no term. For a symbol write constant('x', {sort}), or a "
+                f"parameter `x: {sort}`; write a number or a truth value as it is"
+            )
         self.op, self.args = op, args
+
+    def __init_subclass__(cls) -> None:
+        # A solver's sorts are disjoint, so it would not take a member of one for the other's.
+        parents = [base for base in cls.__bases__ if issubclass(base, Term) and base is not Term]
+        if parents and cls.__module__ != __name__:
+            raise InputError(
+                f"{cls.__name__} subclasses the sort {parents[0].__name__}, and one sort cannot be "
+                f"part of another. Use {parents[0].__name__} with a condition, such as n >= 0 or "
+                "a Function to Bool; for a separate sort, subclass Term"
+            )
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
         return Bool("=", *_alike(self, other))
@@ -136,6 +152,21 @@ class Real(Number):
     """A real number. A float means the decimal that it prints as."""
 
 
+def is_sort(thing: object) -> bool:
+    """Whether it is `Bool`, `Int`, `Real` or a declared sort."""
+    return isinstance(thing, type) and issubclass(thing, Term) and thing not in (Term, Number)
+
+
+def require_sorts(owner: str, things: Iterable[object]) -> None:
+    """Raise `InputError` unless they are all sorts."""
+    for thing in things:
+        if not is_sort(thing):
+            raise InputError(
+                f"{owner}: {getattr(thing, '__name__', thing)} is not a sort; use Int, Real or "
+                "Bool from clusterproof.logic, or your own subclass of Term"
+            )
+
+
 @dataclass(frozen=True, eq=False)
 class Function(Generic[T]):
     """A symbol about which nothing is known but what is assumed. Its name is only for display."""
@@ -143,6 +174,16 @@ class Function(Generic[T]):
     name: str
     domain: Sequence[Sort]
     result: type[T]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "domain", tuple(self.domain))
+        require_sorts(self.name, (*self.domain, self.result))
+
+    @property
+    def __signature__(self) -> Signature:
+        """One parameter for each argument, so that a symbol can be the body of a quantifier."""
+        names = (f"x{i}" for i in range(len(self.domain)))
+        return Signature([Parameter(name, Parameter.POSITIONAL_ONLY) for name in names])
 
     def __call__(self, *args: Term | int | Fraction) -> T:
         if len(args) != len(self.domain):
@@ -165,6 +206,8 @@ def as_sort(sort: type[T], value: object) -> T:
     term = _term(value)
     if sort is Real and type(term) is Int:
         term = Real(term.op) if isinstance(term.op, Literal) else Real("to_real", term)
+    if type(term) is not sort and type(term).__name__ == sort.__name__:
+        raise InputError(f"two different sorts are named {sort.__name__}; declare it once")
     if not isinstance(term, sort):
         raise InputError(
             f"expected {sort.__name__}, got {type(term).__name__}. "
@@ -206,14 +249,14 @@ def any_of(formulas: Iterable[Bool]) -> Bool:
 
 
 def total(terms: Iterable[T]) -> T:
-    """The sum of one or more numbers."""
-    summands: list[Any] = _alike(*terms)
+    """Their sum."""
+    summands: list[Any] = _alike(*(tuple(terms) or (0,)))
     return _joined(as_sort(Number, summands[0]).__class__, "+", summands)  # type: ignore[return-value]
 
 
 def parity(formulas: Iterable[Bool]) -> Bool:
-    """Whether an odd number of one or more formulas hold."""
-    return _joined(Bool, "xor", [as_sort(Bool, formula) for formula in formulas])
+    """Whether an odd number of the formulas hold."""
+    return _joined(Bool, "xor", [as_sort(Bool, f) for f in formulas] or [Bool(Literal(False))])
 
 
 def implies(premise: Bool, conclusion: Bool) -> Bool:
@@ -237,18 +280,38 @@ def between(low: Operand, value: Number, high: Operand) -> Bool:
 
 
 def forall(sort: Sort, body: Callable[..., Bool]) -> Bool:
-    """`body` holds for all values of its parameters."""
+    """`body` holds for all values of those of its parameters that have no default."""
     return _bind("forall", sort, body)
 
 
 def exists(sort: Sort, body: Callable[..., Bool]) -> Bool:
-    """`body` holds for some values of its parameters."""
+    """`body` holds for some values of those of its parameters that have no default."""
     return _bind("exists", sort, body)
 
 
 def _bind(quantifier: str, sort: Sort, body: Callable[..., Bool]) -> Bool:
-    variables = [constant(name, sort) for name in inspect.signature(body).parameters]
-    return quantified(quantifier, variables, body(*variables))
+    unset = open_parameters(quantifier, signature(body))
+    if not unset:
+        raise InputError(f"{quantifier} has nothing to bind; give it a parameter with no default")
+    variables = [constant(parameter.name, sort) for parameter in unset]
+    return quantified(quantifier, variables, call_with(body, unset, variables))
+
+
+def open_parameters(owner: str, function: Signature) -> list[Parameter]:
+    """The parameters that stand for variables. One with a default, such as `p=p`, keeps that."""
+    for each in function.parameters.values():
+        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            raise InputError(f"{owner}: {each} could be any number of variables; name each one")
+    return [each for each in function.parameters.values() if each.default is each.empty]
+
+
+def call_with(
+    body: Callable[..., Any], parameters: Sequence[Parameter], values: Sequence[Term]
+) -> Any:
+    """What the function returns when its open parameters have these values."""
+    pairs = list(zip(parameters, values, strict=True))
+    named = {each.name: value for each, value in pairs if each.kind is each.KEYWORD_ONLY}
+    return body(*(value for each, value in pairs if each.name not in named), **named)
 
 
 def quantified(quantifier: str, variables: Sequence[Term], body: Bool) -> Bool:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from types import FunctionType
 
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.sources import load_module
 from clusterproof.proofs.audit import Query
 from clusterproof.proofs.entry import Entry
-from clusterproof.proofs.lemmas import Lemma, Theory
+from clusterproof.proofs.lemmas import Axiom, Fact, Lemma, Theory, lemma, recording, unused_name
 from clusterproof.proofs.notation import Script
 from clusterproof.proofs.obligations import obligations, support
 from clusterproof.proofs.proof_entries import tested, theorem
@@ -26,7 +28,7 @@ _NOT_Z3 = (
 
 
 def entries_in(file: str) -> Sequence[Entry]:
-    """An entry for each lemma that the file names, and one for each theory that they trust."""
+    """An entry for each lemma and each theory that running the file defines, or that it names."""
     try:
         return _entries_in(file)
     except InputError as error:
@@ -37,26 +39,30 @@ def entries_in(file: str) -> Sequence[Entry]:
 
 
 def _entries_in(file: str) -> Sequence[Entry]:
-    values, stem = vars(load_module(file)), Path(file).stem
-    names = {value: name for name, value in reversed(values.items()) if isinstance(value, Lemma)}
-    if not names:
+    values, defined = _run(file)
+    _require_all_defined(file, values, [function for _, function in defined])
+    # The package's own facts are defined on import too, and are the ledger's to decide.
+    facts = [fact for fact, body in defined if not str(body.__module__).startswith("clusterproof.")]
+    ids, stem = _ids(values, facts), Path(file).stem
+    if not ids:
         raise InputError(
             f"{file} defines no lemma; decorate a function with @cp.lemma. "
             f"To check a learner, run `clusterproof check {file}`"
         )
     entries: list[Entry] = []
-    theories: dict[Theory, None] = {}
+    theories = dict.fromkeys(fact.theory for fact in facts if isinstance(fact, Axiom))
     try:
-        for name, lemma in values.items():
-            if isinstance(lemma, Lemma) and names[lemma] == name:
-                lemmas, axioms = support(lemma)
-                # Building the obligations now makes a malformed one a bad call, not a verdict.
-                for each in lemmas:
-                    list(obligations(each))
-                trusted = dict.fromkeys(axiom.theory for axiom in axioms)
-                _require_apart(name, trusted)
-                theories |= trusted
-                entries.append(theorem(f"{stem}.{name}", lemma, file))
+        # Building the formulas now makes a malformed one a bad call, not a verdict.
+        for fact in facts:
+            _ = fact.formula
+        for each, name in ids.items():
+            lemmas, axioms = support(each)
+            for beneath in lemmas:
+                list(obligations(beneath))
+            trusted = dict.fromkeys(axiom.theory for axiom in axioms)
+            _require_apart(name, trusted)
+            theories |= trusted
+            entries.append(theorem(f"{stem}.{name}", each, file))
     except Exception as error:
         raise InputError(_located(error, file)) from None
     if len({theory.name for theory in theories}) < len(theories):
@@ -65,7 +71,55 @@ def _entries_in(file: str) -> Sequence[Entry]:
     return [*entries, *(tested(theory, statement, file, f"{stem}.") for theory in theories)]
 
 
-def _require_apart(lemma: str, theories: Iterable[Theory]) -> None:
+def _run(file: str) -> tuple[dict[str, object], list[tuple[Fact, FunctionType]]]:
+    """The file's top-level names, and every fact that was defined while it ran."""
+    with recording() as defined:
+        try:
+            return vars(load_module(file)), defined
+        except InputError as error:
+            if isinstance(refusal := error.__context__, InputError):
+                # This names its cause and its fix, so needs a line and no traceback.
+                raise InputError(_located(refusal, file)) from None
+            raise
+
+
+def _require_all_defined(
+    file: str, values: Mapping[str, object], functions: Iterable[FunctionType]
+) -> None:
+    """A lemma in code that never ran cannot be decided, and must not seem to have passed."""
+    path, codes = Path(file).resolve(), (function.__code__ for function in functions)
+    reached = {code.co_firstlineno for code in codes if Path(code.co_filename).resolve() == path}
+    words = {"lemma", "axiom", *(name for name, value in values.items() if value is lemma)}
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if not isinstance(node, ast.FunctionDef):
+            continue
+        decorators = node.decorator_list
+        if words & set(map(_last_word, decorators)) and decorators[0].lineno not in reached:
+            raise InputError(
+                f"{file}, line {node.lineno}: running the file never defines {node.name}, so it "
+                "cannot be decided. Move it out of any `if`, such as `if __name__ == "
+                '"__main__"`, call the function that holds it, or remove it'
+            )
+
+
+def _last_word(decorator: ast.expr) -> str:
+    """`lemma`, for each of @lemma, @cp.lemma and @cp.lemma(…)."""
+    return ast.unparse(decorator).partition("(")[0].rpartition(".")[2]
+
+
+def _ids(values: Mapping[str, object], facts: Iterable[Fact]) -> dict[Lemma, str]:
+    """Each lemma's first name at the top level. One with none goes by its function's name."""
+    ids: dict[Lemma, str] = {}
+    for name, value in values.items():
+        if isinstance(value, Lemma):
+            ids.setdefault(value, name)
+    for fact in facts:
+        if isinstance(fact, Lemma) and fact not in ids:
+            ids[fact] = unused_name(fact.name, set(ids.values()))
+    return ids
+
+
+def _require_apart(name: str, theories: Iterable[Theory]) -> None:
     """Theories are tested apart, so two about one symbol could both pass and yet contradict."""
     owners: dict[object, Theory] = {}
     for theory in theories:
@@ -73,7 +127,7 @@ def _require_apart(lemma: str, theories: Iterable[Theory]) -> None:
         for thing in (*script.symbols, *script.sorts):
             if (owner := owners.setdefault(thing, theory)) is not theory:
                 raise InputError(
-                    f"{lemma} rests on the theories {owner.name} and {theory.name}, which both "
+                    f"{name} rests on the theories {owner.name} and {theory.name}, which both "
                     f"speak of {script.names[thing]}; put their axioms in one theory, so that "
                     "its examples show that they hold together"
                 )
@@ -83,7 +137,8 @@ def _located(error: Exception, file: str) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     lines = [f", line {f.lineno}" for f in frames if Path(f.filename) == Path(file).resolve()]
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return f"{file}{''.join(lines[-1:])}: {kind}{error}"
+    hint = ". Define it above the lemma or axiom that uses it" * isinstance(error, NameError)
+    return f"{file}{''.join(lines[-1:])}: {kind}{error}{hint}"
 
 
 def export(folder: Path, queries: Mapping[str, Sequence[Query]]) -> int:

@@ -12,7 +12,7 @@ from itertools import product, starmap
 from typing import Any
 
 from clusterproof.proofs.lemmas import Fact, Lemma
-from clusterproof.proofs.notation import readable
+from clusterproof.proofs.notation import readable, spellings
 from clusterproof.proofs.obligations import Obligation, obligations, support
 from clusterproof.proofs.small_models import small_model
 from clusterproof.proofs.solver import solve
@@ -111,7 +111,8 @@ def _values(structure: Structure, formulas: Sequence[Bool]) -> dict[str, str]:
         and all(t.op in structure.meanings for t in subterms(term) if isinstance(t.op, Function))
     ]
     closed.sort(key=lambda term: bool(term.args))
-    return {readable(term): str(structure.value(term)) for term in closed}
+    names = spellings(*reversed(formulas))
+    return {readable(term, names): str(structure.value(term)) for term in closed}
 
 
 def evaluate(facts: Sequence[Fact], structures: Iterable[Structure], noun: str) -> Finding:
