@@ -136,7 +136,10 @@ def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progre
             listing, outcome = futures[future], future.result()
             findings = outcome.value
             if outcome.failure or findings is None:
-                lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}")
+                doing = f". {findings}" if isinstance(findings, str) else ""  # its last word
+                lost = Finding(
+                    verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}{doing}"
+                )
                 findings = [lost] * len(listing.headings)
             found.update(zip(listing.headings, findings, strict=True))
             done += listing.seconds
