@@ -20,6 +20,7 @@ from clusterproof.proofs.terms import (
     parity,
     total,
 )
+from clusterproof.proofs.values import SampleOf
 
 __all__ = [
     "Argument",
@@ -27,6 +28,7 @@ __all__ = [
     "Function",
     "Int",
     "Real",
+    "SampleOf",
     "Structure",
     "Term",
     "Theory",

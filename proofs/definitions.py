@@ -6,6 +6,7 @@ else. So a lemma's function runs at once, with stand-ins for the lemmas that do 
 
 from __future__ import annotations
 
+import builtins
 import dis
 import inspect
 from collections.abc import Callable, Iterator, Mapping
@@ -70,7 +71,7 @@ def variables_read(function: FunctionType) -> list[Variable]:
         names = _global_names(each.__code__)
         homes: list[tuple[str, dict[str, Any] | CellType]] = [
             *zip(each.__code__.co_freevars, each.__closure__ or (), strict=True),
-            *((name, module) for name in names if name in module or name not in each.__builtins__),
+            *((name, module) for name in names if name in module or name not in vars(builtins)),
         ]
         for name, home in homes:
             value = found.setdefault((name, id(home)), Variable(name, home)).get()

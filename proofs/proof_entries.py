@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -10,7 +10,9 @@ from clusterproof.proofs.engines.solve import evaluate, prove
 from clusterproof.proofs.entry import DERIVED, Entry
 from clusterproof.proofs.lemmas import Lemma, Theory
 from clusterproof.proofs.obligations import support
+from clusterproof.proofs.structures import Structure
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.spec.errors import InputError
 
 SOLVER = "Z3, when it answers that a formula has no model"
 
@@ -74,8 +76,23 @@ def tested(theory: Theory, statement: str, source: str = "textbook", prefix: str
         subject=Subject.MODEL,
         method="each axiom evaluated in plain Python",
     )
-    return Entry(
-        (heading,),
-        lambda: [evaluate(theory.axioms, theory.examples(), "structure")],
-        tests=tuple(theory.axioms),
-    )
+    axioms = tuple(theory.axioms)
+
+    def decide() -> Sequence[Finding]:
+        try:
+            return [evaluate(axioms, _examples(theory), "structure")]
+        except InputError as error:
+            return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))]
+
+    return Entry((heading,), decide, tests=axioms)
+
+
+def _examples(theory: Theory) -> Iterator[Structure]:
+    try:
+        for example in theory.examples():
+            if not isinstance(example, Structure):
+                raise InputError(f"expected a Structure; got {type(example).__name__}")
+            yield example
+    except Exception as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"the examples of {theory.name} cannot be listed: {kind}{error}") from None

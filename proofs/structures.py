@@ -4,14 +4,26 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import reduce
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
-from clusterproof.proofs.terms import Bool, Function, Literal, Sort, Term
-from clusterproof.spec.errors import InputError
+from clusterproof.proofs.terms import (
+    Bool,
+    Function,
+    Int,
+    Literal,
+    Number,
+    Real,
+    Sort,
+    Term,
+    require_sorts,
+)
+from clusterproof.proofs.values import SampleOf, WrongSort, listed, member, same, shown
+from clusterproof.spec.errors import InputError, Undecided
 from clusterproof.spec.transcript import Transcript
 
 _OPERATIONS: Mapping[str, Callable[..., Any]] = {
@@ -33,23 +45,81 @@ _OPERATIONS: Mapping[str, Callable[..., Any]] = {
 _Thunk = Callable[[], Any]
 
 
+class BadMeaning(InputError):
+    """A meaning raised the exception that is this one's cause, or gave a value of another sort."""
+
+
 @dataclass(frozen=True)
 class Structure:
     """The values that each sort ranges over, and the meaning of each symbol.
 
+    A declared sort's domain is all of its values, unless it is a `SampleOf`. That of `Int` or
+    `Real` is some numbers that are worth trying, and may be left out.
     `meanings` maps a `Function` to a Python function, and `constant.op` to the constant's value.
     `game` is the game that the structure describes, if it describes one.
     """
 
-    domains: Mapping[Sort, Sequence[Any]]
+    domains: Mapping[Sort, Any]
     meanings: Mapping[Any, Any]
     game: Transcript | None = field(default=None, compare=False)
+    _checked: dict[object, Callable[..., Any]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def __post_init__(self) -> None:
+        require_sorts("a structure's domains", self.domains)
+        domains = {
+            sort: SampleOf(_listed(sort, values.values), values.contains)
+            if isinstance(values, SampleOf)
+            else _listed(sort, values)
+            for sort, values in self.domains.items()
+        }
+        object.__setattr__(self, "domains", domains)
+        object.__setattr__(self, "meanings", dict(self.meanings))
 
     def domain(self, sort: Sort) -> Sequence[Any]:
-        """The values of a sort."""
-        if sort is not Bool and sort not in self.domains:
-            raise InputError(f"the structure lists no values of {sort.__name__}; add them")
-        return self.domains.get(sort, (False, True))
+        """The values that are listed for a sort."""
+        if sort is Bool:
+            return (False, True)
+        domain = self.domains.get(sort, ())
+        values: Any = domain.values if isinstance(domain, SampleOf) else domain
+        # The solver takes every sort to have a member, and ∀ would be true of none.
+        if not values and sort not in (Int, Real):
+            raise InputError(f"the structure lists no values of {sort.__name__}; add some")
+        return cast(Sequence[Any], values)
+
+    def _meaning(self, symbol: Function[Any]) -> Callable[..., Any]:
+        """The symbol's meaning, held to its sort, and to one value for the same arguments."""
+        if symbol not in self.meanings:
+            raise InputError(f"the structure gives no meaning to {symbol.name}; add one")
+        meaning, domain = self.meanings[symbol], self.domains.get(symbol.result)
+        known: dict[object, Any] = {}
+
+        def checked(args: Sequence[Any]) -> Any:
+            if Real in symbol.domain:  # so that x / 2 is exact
+                pairs = zip(symbol.domain, args, strict=True)
+                args = [Fraction(arg) if sort is Real else arg for sort, arg in pairs]
+            try:
+                value = meaning(*args) if args else meaning
+                return member(symbol.result, value, domain)
+            except WrongSort as error:
+                call = _call_text(symbol, args)
+                raise BadMeaning(f"{call} is {shown(value)}, which {error}") from None
+            except Undecided:  # a solver's model, with a value that Python cannot hold
+                raise
+            except Exception as error:
+                call = _call_text(symbol, args)
+                raise BadMeaning(f"{call} raised {type(error).__name__}: {error}") from error
+
+        def remembered(*args: Any) -> Any:
+            try:
+                if args in known:
+                    return known[args]
+            except TypeError:  # an argument such as a list cannot be a key
+                return checked(args)
+            return known.setdefault(args, checked(args))
+
+        return remembered
 
     def value(self, term: Term) -> Any:
         """The value of a term."""
@@ -76,10 +146,9 @@ class Structure:
             return self._quantifier(term, cells, bound)
         args = [self._compile(arg, cells, bound) for arg in term.args]
         if isinstance(op, Function):
-            if op not in self.meanings:
-                raise InputError(f"the structure gives no meaning to {op.name}; add one")
-            meaning = self.meanings[op]
-            return _applied(meaning, args) if args else lambda: meaning
+            if op not in self._checked:
+                self._checked[op] = self._meaning(op)
+            return _applied(self._checked[op], args)
         # These stop early, so that a guard keeps a partial meaning within its domain.
         match op:
             case "and":
@@ -90,6 +159,8 @@ class Structure:
                 return lambda: not args[0]() or args[1]()
             case "ite":
                 return lambda: args[1]() if args[0]() else args[2]()
+            case "=" if not isinstance(term.args[0], Bool | Number):
+                return _applied(same, args)
         return _applied(_OPERATIONS[op], args)
 
     def _quantifier(self, term: Term, cells: dict[object, Any], bound: frozenset[object]) -> _Thunk:
@@ -101,15 +172,45 @@ class Structure:
         def search() -> bool:
             for values in product(*domains):
                 cells.update(zip(symbols, values, strict=True))
-                if bool(body()) == wanted:
+                if body() == wanted:
                     return wanted
             return not wanted
 
-        return search
+        if bound.isdisjoint(symbols):
+            return search
+
+        def search_inside_itself() -> bool:
+            # Citing a fact at its own formula nests a quantifier in itself.
+            outer: dict[object, Any] = {symbol: cells[symbol] for symbol in symbols}
+            found = search()
+            cells.update(outer)
+            return found
+
+        return search_inside_itself
+
+
+def _listed(sort: Sort, values: Iterable[Any]) -> Sequence[Any]:
+    """The values, read once, since an iterator would be empty for the second quantifier."""
+    if isinstance(values, range) and sort is not Bool:
+        return values
+    checked = []
+    for value in values:
+        try:
+            checked.append(listed(sort, value))
+        except WrongSort as error:
+            where = f"the values of {sort.__name__} include {shown(value)}"
+            raise InputError(f"{where}, which {error}") from None
+    return checked
+
+
+def _call_text(symbol: Function[Any], args: Sequence[Any]) -> str:
+    return f"{symbol.name}({', '.join(map(shown, args))})" if args else symbol.name
 
 
 def _applied(function: Callable[..., Any], args: Sequence[_Thunk]) -> _Thunk:
     match args:
+        case []:
+            return function
         case [only]:
             return lambda: function(only())
         case [left, right]:

@@ -18,6 +18,7 @@ from clusterproof.proofs.theorems import game_proof as model
 from clusterproof.proofs.theories import partitions, powers
 from clusterproof.proofs.theories.partitions import Point
 from clusterproof.proofs.theories.sets import Labelling
+from clusterproof.proofs.values import SampleOf
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.spec.concepts.base import ConceptClass
 from clusterproof.spec.concepts.dice import Dice
@@ -32,6 +33,8 @@ from clusterproof.spec.transcript import Flaw, Transcript
 
 #: A class, and m, the dimension and k.
 Setting = tuple[ConceptClass, int, int, int]
+#: A tie has many games, so each needs only a few random numbers outside its own.
+_DRAWS = 20
 
 
 def rules_of(*theorems: Lemma) -> list[Fact]:
@@ -61,7 +64,7 @@ def tie(
 
     def decide() -> Sequence[Finding]:
         try:
-            finding = evaluate(facts, structures(), noun)
+            finding = evaluate(facts, structures(), noun, _DRAWS)
         except GameError as error:
             verdict = Verdict.REFUTED if isinstance(error, LearnerError) else Verdict.UNKNOWN
             finding = Finding(verdict=verdict, detail=str(error), counterexample=error.transcript)
@@ -116,16 +119,16 @@ def named_pair(reply: Reply) -> tuple[int, int]:
 
 
 def described(
-    game: Transcript, domains: Mapping[Sort, Sequence[Any]], meanings: Mapping[Any, Any]
+    game: Transcript, domains: Mapping[Sort, Any], meanings: Mapping[Any, Any]
 ) -> Structure:
     """The game as a structure, with a learner's own sorts and symbols added."""
     assert game.target is not None
     rounds, problem = list(game.rounds), game.problem
     proposals = [played.proposal.labels for played in rounds]
     pairs = [named_pair(played.reply) for played in rounds]
-    common: dict[Sort, Sequence[Any]] = {
+    common: dict[Sort, Any] = {
         Point: range(problem.m),
-        Labelling: proposals,
+        Labelling: SampleOf(proposals, lambda labels: isinstance(labels, tuple)),
         Int: range(max(len(rounds), problem.k, problem.m) + 1),
     }
     course = {

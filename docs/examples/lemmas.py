@@ -4,7 +4,7 @@ A learner that splits a block of m points at the median isolates a point within 
 """
 
 import clusterproof as cp
-from clusterproof.logic import Function, Int, Structure, Theory, choose, claiming, without
+from clusterproof.logic import Function, Int, Structure, Theory, choose, claiming, implies, without
 
 power_of_two = Function("power_of_two", [Int], Int)
 larger_half = Function("larger_half", [Int, Int], Int)  # the most points left of m, after t splits
@@ -12,7 +12,7 @@ larger_half = Function("larger_half", [Int, Int], Int)  # the most points left o
 
 def real_blocks():
     def split(m, t):
-        block = list(range(m))
+        block = range(m)
         for _ in range(t):
             block = block[len(block) // 2 :]
         return len(block)
@@ -24,16 +24,20 @@ def real_blocks():
 MEDIANS = Theory("medians", real_blocks)
 
 
+# An axiom is trusted for every integer. These two are false of negative ones, so each has a guard.
 @MEDIANS.axiom
 def doubling(n: Int):
     """2⁰ = 1, and each later power of two is twice the one before."""
-    return power_of_two(n) == choose(n > 0, 2 * power_of_two(n - 1), 1)
+    return implies(n >= 0, power_of_two(n) == choose(n > 0, 2 * power_of_two(n - 1), 1))
 
 
 @MEDIANS.axiom
 def splitting(m: Int, t: Int):
     """The first split leaves at most ⌈m / 2⌉ points for the others."""
-    return larger_half(m, t) == choose(t > 0, larger_half((m + 1) // 2, t - 1), m)
+    return implies(
+        (m >= 0) & (t >= 0),
+        larger_half(m, t) == choose(t > 0, larger_half((m + 1) // 2, t - 1), m),
+    )
 
 
 @cp.lemma
@@ -49,9 +53,9 @@ def half_fits(m: Int, room: Int):
 
 @cp.lemma(induction="t")
 def isolates(m: Int, t: Int):
-    """If m ≤ 2^t, then t splits leave at most one point."""
+    """If t ≥ 0 and 0 ≤ m ≤ 2^t, then t splits leave at most one point."""
     return cp.Argument(
-        given=[m <= power_of_two(t)],
+        given=[t >= 0, m >= 0, m <= power_of_two(t)],
         show=larger_half(m, t) <= 1,
         by=[
             doubling(t),

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import math
-import random
-import reprlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_DOWN, Context
+from fractions import Fraction
 from functools import cache
-from itertools import product, starmap
-from typing import Any
+from itertools import starmap
 
+from clusterproof.proofs.fact_check import FactCheck, Failed
 from clusterproof.proofs.lemmas import Fact, Lemma
-from clusterproof.proofs.notation import readable, spellings
+from clusterproof.proofs.notation import brief, readable, spellings
 from clusterproof.proofs.obligations import Obligation, obligations, support
 from clusterproof.proofs.small_models import small_model
 from clusterproof.proofs.solver import solve
 from clusterproof.proofs.structures import Structure
-from clusterproof.proofs.terms import Bool, Function, all_of, subterms
+from clusterproof.proofs.terms import Bool, Function, subterms
+from clusterproof.proofs.values import SampleOf, shown
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.proofs.workers.inside import journal
 from clusterproof.spec.errors import Undecided
 
-#: How many instances of a fact are tried in one structure. Past this, they are drawn at random.
-MAX_INSTANCES = 1500
+#: How many random choices of numbers an axiom gets in each structure.
+DRAWS = 600
 
 
 def prove(theorem: Lemma) -> Finding:
@@ -115,43 +115,61 @@ def _values(structure: Structure, formulas: Sequence[Bool]) -> dict[str, str]:
     return {readable(term, names): str(structure.value(term)) for term in closed}
 
 
-def evaluate(facts: Sequence[Fact], structures: Iterable[Structure], noun: str) -> Finding:
-    """Evaluate the facts in each structure. One whose condition is never met is vacuous."""
-    met, tried = dict.fromkeys(facts, 0), 0
+def evaluate(
+    facts: Sequence[Fact], structures: Iterable[Structure], noun: str, draws: int = DRAWS
+) -> Finding:
+    """Evaluate the facts in each structure. One with a condition that is never met is vacuous.
+
+    `draws` is how many random choices of numbers each fact gets in each structure.
+    """
+    checks, tried = [FactCheck(fact) for fact in facts], 0
+    sampled: set[str] = set()
     for tried, structure in enumerate(structures, 1):
-        journal.beat()
-        for fact in facts:
-            formula = fact.formula
-            guard, body = formula.args if formula.op == "=>" else (all_of([]), formula)
-            applies, holds = (structure.function(part, fact.parameters) for part in (guard, body))
-            for values in _instances(fact, structure, tried):
-                if applies(*values):
-                    met[fact] += 1
-                    if not holds(*values):
-                        return _broken(fact, values, structure)
-    if idle := [fact.name for fact, count in met.items() if not count]:
-        detail = f"no {noun} meets the condition of {', '.join(idle)}"
+        sampled |= {s.__name__ for s, d in structure.domains.items() if isinstance(d, SampleOf)}
+        for check in checks:
+            journal.beat()
+            try:
+                check.run(structure, tried, draws)
+            except Failed as failure:
+                return failure.finding
+            except Exception as error:
+                detail = f"{check.fact.name} cannot be evaluated in {noun} {tried}: {error}"
+                return Finding(verdict=Verdict.UNKNOWN, detail=detail)
+    if not tried:
+        return Finding(verdict=Verdict.VACUOUS, detail=f"there is no {noun} to try; list one")
+    if idle := [f"{c.fact.name} ({brief(c.unmet[0], 120)})" for c in checks if c.unmet]:
+        detail = f"no {noun} meets the condition of {', '.join(idle)}; list values that do"
         return Finding(verdict=Verdict.VACUOUS, detail=detail)
-    return Finding(
-        verdict=Verdict.SAMPLED,
-        summary=f"{_counted('instance', sum(met.values()))} in {_counted(noun, tried)}",
-        scope={f"{noun}s": tried, "instances": {fact.name: count for fact, count in met.items()}},
-    )
+    instances = {check.fact.name: check.met for check in checks}
+    summary = f"{_counted('instance', sum(instances.values()))} in {_counted(noun, tried)}"
+    scope = {f"{noun}s": tried, "instances": instances, **_numbers_scope(checks)}
+    scope |= {"sampled_sorts": sorted(sampled)} if sampled else {}
+    return Finding(verdict=Verdict.SAMPLED, summary=summary + _numbers_summary(checks), scope=scope)
 
 
-def _instances(fact: Fact, structure: Structure, seed: int) -> Iterator[Sequence[Any]]:
-    domains = [structure.domain(type(parameter)) for parameter in fact.parameters]
-    if math.prod(map(len, domains)) <= MAX_INSTANCES:
-        return product(*domains)
-    rng = random.Random(seed)
-    return zip(*(rng.choices(domain, k=MAX_INSTANCES) for domain in domains), strict=True)
+def _numbers_scope(checks: Sequence[FactCheck]) -> dict[str, object]:
+    """The span of each fact's numbers where its condition was met, and where cost cut it short."""
+    numbers = {
+        check.fact.name: ", ".join(
+            f"{readable(check.fact.parameters[i])} from {shown(low)} to {shown(high)}"
+            for i, (low, high) in check.spans.items()
+        )
+        for check in checks
+        if check.spans
+    }
+    too_costly = {check.fact.name: min(check.stops) for check in checks if check.stops}
+    return {key: v for key, v in (("numbers", numbers), ("too_costly_at", too_costly)) if v}
 
 
-def _broken(fact: Fact, values: Sequence[Any], structure: Structure) -> Finding:
-    pairs = zip(fact.parameters, values, strict=True)
-    where = ", ".join(f"{readable(parameter)} = {reprlib.repr(v)}" for parameter, v in pairs)
-    return Finding(
-        verdict=Verdict.REFUTED,
-        detail=f"{fact.name} is false{where and f' at {where}'}. It says: {fact.text}",
-        counterexample=structure.game,
-    )
+def _numbers_summary(checks: Sequence[FactCheck]) -> str:
+    ends = [end for check in checks for span in check.spans.values() for end in span]
+    if not ends:
+        return ""
+    stops = [stop for check in checks for stop in check.stops]
+    cut_short = f" (a costly meaning stopped at {_rounded(min(stops))})" if stops else ""
+    return f", on numbers from {_rounded(min(ends))} to {_rounded(max(ends))}{cut_short}"
+
+
+def _rounded(number: int | Fraction) -> str:
+    """To three figures, towards zero, so as never to say more than was tried."""
+    return f"{Context(3, ROUND_DOWN).divide(number.numerator, number.denominator):g}"

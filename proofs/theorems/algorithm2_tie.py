@@ -19,9 +19,10 @@ from clusterproof.proofs.theorems import crowded_flats_proof as step
 from clusterproof.proofs.theorems import game_proof
 from clusterproof.proofs.theorems.crowded_flats_proof import State
 from clusterproof.proofs.theories import flats
-from clusterproof.proofs.theories.flats import Flat, Span, includes, span
+from clusterproof.proofs.theories.flats import Flat, Span, includes, is_span, span
 from clusterproof.proofs.theories.partitions import Point
 from clusterproof.proofs.ties import described, games, rules_of, tie
+from clusterproof.proofs.values import SampleOf
 from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec import flats as exact
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
@@ -51,9 +52,9 @@ def _geometry(game: Transcript) -> dict[Any, Any]:
     }
 
 
-def _spanned(vectors: Sequence[exact.Vector], d: int) -> list[Span]:
+def _spanned(vectors: Sequence[exact.Vector], d: int) -> SampleOf:
     subsets = (some for count in range(d + 1) for some in combinations(vectors, count))
-    return list(dict.fromkeys(map(span, subsets)))
+    return SampleOf(dict.fromkeys(map(span, subsets)), is_span)
 
 
 class _Watched(Algorithm2):

@@ -15,6 +15,7 @@ from clusterproof.proofs.terms import Int
 from clusterproof.proofs.theorems import counting_proof as tree
 from clusterproof.proofs.theories import powers, sets
 from clusterproof.proofs.ties import named_pair, rules_of, tie
+from clusterproof.proofs.values import SampleOf
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.problem import Problem
@@ -44,7 +45,8 @@ def _tree(problem: Problem) -> Structure:
         tree.after: lambda h, j: (*h, j),
         tree.found: found,
     }
-    histories = list(dict.fromkeys(p[:i] for p in paths for i in range(len(p) + 1)))
+    reached = dict.fromkeys(p[:i] for p in paths for i in range(len(p) + 1))
+    histories = SampleOf(reached, lambda h: isinstance(h, tuple))
     domains = {tree.Target: range(len(paths)), tree.History: histories, Int: range(R)}
     return Structure(domains, sets.MEANINGS | powers.MEANINGS | meanings)
 

@@ -10,6 +10,7 @@ from clusterproof.proofs.entry import Topic
 from clusterproof.proofs.structures import Structure
 from clusterproof.proofs.theorems import halving_proof as model
 from clusterproof.proofs.ties import Setting, described, games, named_pair, rules_of, tie
+from clusterproof.proofs.values import SampleOf
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.concepts.intervals import Intervals
@@ -53,7 +54,9 @@ def _halving(game: Transcript) -> Structure:
         model.named: lambda t: sides[t][0],
         model.partner: lambda t: sides[t][1],
     }
-    return described(game, {model.Target: range(len(targets)), model.Cluster: clusters}, meanings)
+    some_clusters = SampleOf(clusters, frozenset(range(game.problem.m)).issuperset)
+    domains = {model.Target: range(len(targets)), model.Cluster: some_clusters}
+    return described(game, domains, meanings)
 
 
 ENTRIES = Topic(35)

@@ -22,6 +22,7 @@ from clusterproof.proofs.theories import forms
 from clusterproof.proofs.theories import real_forms as real
 from clusterproof.proofs.theories.flats import Span, includes, orthogonal_to, span
 from clusterproof.proofs.ties import described, games, named_pair, rules_of, tie
+from clusterproof.proofs.values import SampleOf
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.flats import Vector, homogeneous
 from clusterproof.spec.transcript import Transcript
@@ -111,7 +112,10 @@ def _structure(game: Transcript) -> Structure:
         model.rest: rests.__getitem__,
     }
     some_forms = [*run.V[0], *products, *real.monomials(len(variables), k)]
-    domains = {Int: range(max(len(run.steps), k) + 1), forms.Form: some_forms}
+    domains = {
+        Int: range(max(len(run.steps), k) + 1),
+        forms.Form: SampleOf(some_forms, real.is_polynomial),
+    }
     return described(game, domains, algebra | meanings)
 
 

@@ -12,6 +12,7 @@ import flint
 from clusterproof.proofs.lemmas import Theory
 from clusterproof.proofs.structures import Structure
 from clusterproof.proofs.terms import Bool, Function, Int, Term, implies
+from clusterproof.proofs.values import SampleOf
 from clusterproof.spec.flats import Vector, primitive
 
 
@@ -34,6 +35,11 @@ def span(vectors: Iterable[Vector]) -> Span:
         return ()
     reduced, _, rank = flint.fmpz_mat(rows).rref()
     return tuple(primitive(list(map(int, row))) for row in reduced.tolist()[:rank])
+
+
+def is_span(value: Any) -> bool:
+    """Whether it is a flat in its one form, so that equal flats compare equal."""
+    return isinstance(value, tuple) and span(value) == value
 
 
 def orthogonal_to(vectors: Iterable[Vector], length: int) -> Span:
@@ -69,7 +75,7 @@ def small_flats() -> Iterator[Structure]:
     for points in (product(range(3), (0, 1)), list(product((0, 1), repeat=3))[:5]):
         vectors = [(*point, 1) for point in points]
         subsets = (some for count in range(5) for some in combinations(vectors, count))
-        yield Structure({Flat: list(dict.fromkeys(map(span, subsets)))}, MEANINGS)
+        yield Structure({Flat: SampleOf(dict.fromkeys(map(span, subsets)), is_span)}, MEANINGS)
 
 
 FLATS = Theory("flats", small_flats)

@@ -10,7 +10,8 @@ from clusterproof.proofs.lemmas import Theory
 from clusterproof.proofs.structures import Structure
 from clusterproof.proofs.terms import Bool, Function, Int, Real, Term, constant, implies
 from clusterproof.proofs.theories import real_forms as real
-from clusterproof.proofs.theories.flats import includes, span
+from clusterproof.proofs.theories.flats import includes, is_span, span
+from clusterproof.proofs.values import SampleOf
 
 
 class Vector(Term):
@@ -94,8 +95,14 @@ def small_forms() -> Iterator[Structure]:
     spaces = [real.monomials(3, degree) for degree in range(3)]
     for S in spans[:4]:
         spaces.append(real.vanishing(spaces[-1], S))
-    domains = {Vector: vectors, Span: spans, Form: forms, Forms: spaces, Int: range(4)}
-    yield Structure(domains, meanings(3))  # type: ignore[arg-type]
+    domains = {
+        Vector: SampleOf(vectors, lambda v: isinstance(v, tuple) and len(v) == 3),
+        Span: SampleOf(spans, is_span),
+        Form: SampleOf(forms, real.is_polynomial),
+        Forms: SampleOf(spaces, real.is_basis),
+        Int: range(4),
+    }
+    yield Structure(domains, meanings(3))
 
 
 FORMS = Theory("forms", small_forms)

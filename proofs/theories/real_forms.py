@@ -27,6 +27,18 @@ def monomials(variables: int, degree: int) -> Basis:
     return tuple(math.prod(each, start=ring.constant(1)) for each in factors)[::-1]
 
 
+def is_polynomial(value: object) -> bool:
+    """Whether it is a polynomial with integer coefficients."""
+    return isinstance(value, flint.fmpz_mpoly)
+
+
+def is_basis(value: object) -> bool:
+    """Whether it is a tuple of polynomials that are independent, as their leading terms differ."""
+    if not isinstance(value, tuple) or not all(map(is_polynomial, value)):
+        return False
+    return len({f.monomial(0) for f in value}) == len(value)
+
+
 def gradient(f: Polynomial, u: Vector) -> Vector:
     """∇f(u)."""
     return tuple(int(f.derivative(i)(*u)) for i in range(len(u)))

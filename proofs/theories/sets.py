@@ -42,6 +42,11 @@ def subset(A: Set, B: Set) -> Bool:
     return forall(Item, lambda x: implies(member(x, A), member(x, B)))
 
 
+def _fullest(S: frozenset[int], f: tuple[int, ...], k: int) -> int:
+    labels = sorted(f[x] for x in S if 0 <= f[x] < k)
+    return max(labels, key=labels.count, default=0)
+
+
 #: The symbols' meanings, where a set is a frozenset of indices and a labelling is a tuple.
 MEANINGS: dict[Any, Any] = {
     member: lambda x, S: x in S,
@@ -50,7 +55,7 @@ MEANINGS: dict[Any, Any] = {
     label: lambda f, x: f[x],
     labelled: lambda S, f, j: frozenset(x for x in S if f[x] == j),
     below: lambda S, f, j: frozenset(x for x in S if f[x] < j),
-    fullest: lambda S, f, k: max(range(k), key=[f[x] for x in S].count, default=0),
+    fullest: _fullest,
 }
 
 

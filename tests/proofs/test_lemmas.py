@@ -175,7 +175,7 @@ def test_a_solver_that_gives_up_proves_nothing(monkeypatch):
     [
         (DOUBLING.examples()[0], "sampled"),
         (Structure(NUMBERS, {f: lambda n: n + 1}), "refuted"),
-        (Structure({Int: [0]}, {f: lambda n: 1}), "vacuous"),
+        (Structure({Int: [0]}, {f: lambda n: 1}), "refuted"),
     ],
 )
 def test_axioms_are_evaluated_on_examples(structure, verdict):
