@@ -63,6 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
             )
         with progress_bar() as progress:
             report = ledger.decide(pool, chosen, pattern, progress)
+            report = audit.without_failed_axioms(report, chosen)
             if arguments.cross_check and not report.interrupted:
                 progress(1, "asking cvc5")
                 report = _cross_checked(pool, report, chosen)
