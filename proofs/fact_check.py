@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import signal
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -13,13 +14,15 @@ from clusterproof.proofs.instances import HUGE, Instance, Instances, Step
 from clusterproof.proofs.lemmas import Axiom, Fact
 from clusterproof.proofs.notation import readable, spellings
 from clusterproof.proofs.structures import BadMeaning, Structure
-from clusterproof.proofs.terms import Bool, Number, Term, all_of, as_sort, quantified
+from clusterproof.proofs.terms import Bool, Term, all_of, as_sort, quantified
 from clusterproof.proofs.values import shown
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.proofs.workers.inside import journal, keep
 
 #: The processor time that one instance may take, on numbers that every meaning must cope with.
 INSTANCE_SECONDS = 3
+#: How many times longer it may take on larger ones. Past that, a meaning has hung, not slowed.
+_SLOWDOWN = 4
 #: The time for all the larger numbers. The nth structure gets an nth of it, so that many structures
 #: stay quick, but never less than cheap meanings need to reach the top.
 CLIMB_SECONDS, _LEAST_CLIMB_SECONDS = 0.25, 0.05
@@ -70,21 +73,28 @@ class FactCheck:
         instances = Instances(fact, structure, number)
         try:
             met = list(filter(self._meets, instances.listed()))
-            # A lemma is proved for all numbers, so only what is trusted needs more of them.
-            if instances.numeric and isinstance(fact, Axiom):
-                required, larger = instances.chosen(draws)
-                with _warning(f"{fact.name} was being tried. {_GUARD}"), _alarm():
-                    met += filter(self._meets_in_time, required)
-                    seconds = max(CLIMB_SECONDS / number, _LEAST_CLIMB_SECONDS)
-                    met += self._climb(instances, met, larger, seconds)
         except BadMeaning as error:
-            self._fail(Verdict.UNKNOWN, "cannot be evaluated", f"{error}{self._advice()}")
-        except _OutOfTime:
-            self._fail(Verdict.UNKNOWN, f"took over {INSTANCE_SECONDS:g} s", _GUARD)
+            self._fail(Verdict.UNKNOWN, "cannot be evaluated", str(error))
+        # A lemma is proved for all numbers, so only what is trusted needs more of them.
+        if instances.numeric and isinstance(fact, Axiom):
+            seconds = max(CLIMB_SECONDS / number, _LEAST_CLIMB_SECONDS)
+            met += self._beyond_the_listed(instances, met, draws, seconds)
         self.met += len(met)
         for i in instances.numeric if met else ():
             numbers = [*self.spans.get(i, ()), *(values[i] for values in met)]
             self.spans[i] = min(numbers), max(numbers)
+
+    def _beyond_the_listed(
+        self, instances: Instances, listed: Sequence[Instance], draws: int, seconds: float
+    ) -> list[Instance]:
+        """Try numbers of our own choosing, and return the instances that meet the condition."""
+        required, larger = instances.chosen(draws)
+        try:
+            with _warning(f"{self.fact.name} was being tried. {_GUARD}"):
+                met = [each for each in required if self._meets_in_time(each, INSTANCE_SECONDS)]
+                return [*met, *self._climb(instances, [*listed, *met], larger, seconds)]
+        except BadMeaning as error:
+            self._fail(Verdict.UNKNOWN, "cannot be evaluated", f"{error}. {_GUARD}")
 
     def _meets(self, values: Instance) -> bool:
         """Whether the instance meets the fact's condition. If it does, the fact must hold."""
@@ -98,10 +108,13 @@ class FactCheck:
             self.unmet = [each for each, _ in self._waiting]
         return True
 
-    def _meets_in_time(self, values: Instance) -> bool:
+    def _meets_in_time(self, values: Instance, seconds: float) -> bool:
         journal.beat()
-        _set_alarm(INSTANCE_SECONDS)
-        return self._meets(values)
+        try:
+            with _time_limit(seconds):
+                return self._meets(values)
+        except _OutOfTime:
+            self._fail(Verdict.UNKNOWN, f"took over {seconds:g} s", _GUARD)
 
     def _climb(
         self,
@@ -109,11 +122,10 @@ class FactCheck:
         starts: Sequence[Instance],
         larger: Sequence[Instance],
         seconds: float,
-    ) -> list[Instance]:
-        """Try ever larger numbers, until they are huge or a meaning runs out of time or room."""
-        _set_alarm(0)
+    ) -> Iterator[Instance]:
+        """Try ever larger numbers, until they are huge or the meanings run out of time or room."""
         queue: list[tuple[int, int, Instance, Step | None]] = []
-        order, met, reached, size = count(), [], 0, 0
+        order, reached = count(), 0
 
         def push(values: Instance, step: Step | None) -> None:
             heapq.heappush(queue, (instances.size(values), next(order), values, step))
@@ -126,28 +138,26 @@ class FactCheck:
             push(values, None)
         for values, first_step in instances.climbs(starts):
             push_next(values, first_step)
-        try:
-            _set_alarm(seconds)
-            while queue:
-                size, _, values, step = heapq.heappop(queue)
-                if (step or size <= max(_SAFE_LEAP, 2 * reached)) and self._meets(values):
-                    met.append(values)
-                    reached = max(reached, size)
-                    if step:
-                        push_next(values, step)
-            _set_alarm(0)
-        except (_OutOfTime, BadMeaning) as error:
-            _set_alarm(0)
-            if isinstance(error, BadMeaning) and not isinstance(error.__cause__, _EXHAUSTED):
+        deadline = time.process_time() + seconds
+        while queue and time.process_time() < deadline:
+            size, _, values, step = queue[0]
+            within_reach = step is not None or size <= max(_SAFE_LEAP, 2 * reached)
+            try:
+                met = within_reach and self._meets_in_time(values, _SLOWDOWN * INSTANCE_SECONDS)
+            except BadMeaning as error:
+                if isinstance(error.__cause__, _EXHAUSTED):
+                    break
                 raise
-            self.stops.append(size)
-        return met
-
-    def _advice(self) -> str:
-        return f". {_GUARD}" * any(isinstance(each, Number) for each in self.fact.parameters)
+            heapq.heappop(queue)
+            if met:
+                reached = max(reached, size)
+                yield values
+                if step is not None:
+                    push_next(values, step)
+        if queue:
+            self.stops.append(queue[0][0])
 
     def _fail(self, verdict: Verdict, what: str, why: str) -> NoReturn:
-        _set_alarm(0)
         parameters = self.fact.parameters
         names, pairs = spellings(*parameters), zip(parameters, self._values, strict=True)
         where = ", ".join(f"{readable(each, names)} = {shown(value)}" for each, value in pairs)
@@ -181,19 +191,16 @@ def _warning(text: str) -> Iterator[None]:
 
 
 @contextmanager
-def _alarm() -> Iterator[None]:
-    """Inside, `_set_alarm` interrupts a slow meaning. It counts only this process's own time."""
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Raise `_OutOfTime` after this much of the process's own time, however busy the machine is."""
 
     def ring(*_: object) -> NoReturn:
         raise _OutOfTime
 
     before = signal.signal(signal.SIGPROF, ring)
     try:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
         yield
     finally:
-        _set_alarm(0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
-
-
-def _set_alarm(seconds: float) -> None:
-    signal.setitimer(signal.ITIMER_PROF, seconds)

@@ -15,7 +15,7 @@ from typing import Any
 
 from clusterproof.proofs.lemmas import Fact
 from clusterproof.proofs.structures import Structure
-from clusterproof.proofs.terms import Function, Int, Literal, Number, Real, Term, subterms
+from clusterproof.proofs.terms import Bool, Function, Int, Literal, Number, Real, Term, subterms
 
 #: How many combinations of a structure's own values are tried. Past this, they are drawn at random.
 MAX_INSTANCES = 1500
@@ -24,6 +24,8 @@ MAX_INSTANCES = 1500
 MODERATE = 130
 #: Numbers grow until they pass this. Floats still count exactly here, so ceil(n / 2) is right.
 HUGE = 10**13
+#: How far to look for the place where a comparison turns. No meaning is called to find it.
+_FARTHEST = 10**40
 #: Few enough that random draws often meet a condition such as a + b = c.
 _SMALL = (0, 1, -1, 2, -2, 3, -3)
 _FRACTIONS = tuple(Fraction(n, d) for d in (2, 3, 10, MODERATE) for n in (1, -1, d + 1, -d - 1))
@@ -32,6 +34,8 @@ _COMPARISONS = ("=", "<", "<=", ">", ">=")
 #: A value for each of a fact's parameters.
 Instance = tuple[Any, ...]
 Step = Callable[[Instance], Instance]
+#: The small, notable and moderate numbers of each numeric parameter, by its position.
+_Pools = dict[int, tuple[Sequence[Any], ...]]
 
 
 def size(number: int | Fraction) -> int:
@@ -95,6 +99,7 @@ class Instances:
             ):
                 instances.append(_with(self._draw(pools), i, number))
         if len(self._parameters) > 1:
+            instances += self._corners(pools, draws)
             instances += (self._aligned(self._draw(pools)) for _ in range(draws))
         if len(self.numeric) == len(self._parameters):
             instances = list(dict.fromkeys(instances))
@@ -104,6 +109,13 @@ class Instances:
             must = all(size(values[i]) <= MODERATE or values[i] in edges[i] for i in self.numeric)
             (required if must else larger).append(values)
         return required, larger
+
+    def _corners(self, pools: _Pools, limit: int) -> Iterator[Instance]:
+        """Every combination of the smallest numbers, as many of those as fit within the limit."""
+        each = math.floor(limit ** (1 / len(self.numeric)))
+        for numbers in product(_SMALL[:each], repeat=len(self.numeric)):
+            fixed = dict(zip(self.numeric, numbers, strict=True))
+            yield tuple(fixed.get(i, value) for i, value in enumerate(self._draw(pools)))
 
     def _was_listed(self, values: Instance) -> bool:
         return self._lists_all and all(values[i] in self._domains[i] for i in self.numeric)
@@ -130,10 +142,10 @@ class Instances:
     def _edges(self, i: int) -> list[Any]:
         """The numbers around each place where a comparison of this parameter alone turns."""
         zeros = (0,) * len(self._parameters)
-        roots = (_root(gap, zeros, i) for gap, inside in self._gaps if inside == [i])
-        return [number for root in roots for number in self._near(i, root)]
+        alone = (gap for gap, inside in self._gaps if inside == [i])
+        return [n for gap in alone for turn in _turns(gap, zeros, i) for n in self._near(i, turn)]
 
-    def _draw(self, pools: dict[int, tuple[Sequence[Any], ...]]) -> Instance:
+    def _draw(self, pools: _Pools) -> Instance:
         """Half of the draws have only small numbers. The others mix all kinds."""
         rng, only_small = self._rng, self._rng.random() < 0.5
         values = []
@@ -147,7 +159,7 @@ class Instances:
         """The instance with some comparisons made tight, since chance would seldom meet m = 7n."""
         rng = self._rng
         for gap, inside in self._gaps:
-            if len(inside) > 1 and rng.random() < 0.5:
+            if rng.random() < 0.5:
                 i = rng.choice(inside)
                 near = self._near(i, _root(gap, values, i))
                 values = _with(values, i, near[0] if rng.random() < 0.5 else rng.choice(near))
@@ -177,13 +189,32 @@ def _gaps(terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _is_arithmetic(term: Term) -> bool:
-    return isinstance(term, Number) and not (isinstance(term.op, Function) and term.args)
+    return isinstance(term, Number | Bool) and not (isinstance(term.op, Function) and term.args)
 
 
 def _root(gap: Callable[..., Any], values: Instance, i: int) -> Any:
     """The value of one parameter that closes the gap, if the gap is linear in it."""
     at_zero, at_one = (gap(*_with(values, i, number)) for number in (0, 1))
     return values[i] if at_zero == at_one else Fraction(at_zero) / (at_zero - at_one)
+
+
+def _turns(gap: Callable[..., Any], zeros: Instance, i: int) -> Iterator[Any]:
+    """Where a gap in one parameter changes sign, at most once on each side of zero."""
+
+    def at(number: Any) -> Any:
+        return gap(*_with(zeros, i, number))
+
+    sides = [_FARTHEST, -_FARTHEST]
+    if at(root := _root(gap, zeros, i)) == 0:
+        yield root
+        sides = [far for far in sides if far * root < 0]
+    # A gap such as n² − 900 or |n| − 30 needs bisection.
+    for far in (far for far in sides if at(far) * at(0) <= 0):
+        near = 0
+        while abs(far - near) > 1:
+            middle = (near + far) // 2
+            near, far = (near, middle) if at(middle) * at(0) <= 0 else (middle, far)
+        yield far
 
 
 def _with(values: Instance, i: int, value: Any) -> Instance:

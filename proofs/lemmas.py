@@ -25,6 +25,7 @@ from clusterproof.proofs.terms import (
     Bool,
     Function,
     Int,
+    Literal,
     Term,
     all_of,
     as_sort,
@@ -56,7 +57,9 @@ class Fact:
     @cached_property
     def formula(self) -> Bool:
         """What it says, in terms of `parameters`."""
-        return _formula(self.name, self._body())
+        formula = _formula(self.name, self._body())
+        del self._body  # It can hold a whole module, which should not travel with the fact.
+        return formula
 
     def __call__(self, *values: Term | int | EllipsisType) -> Citation:
         """The instance at these values. `...` stands for every value."""
@@ -111,11 +114,27 @@ class Theory:
         function = written_function(body)
         own, call = _parameters(body)
         name = unused_name(f"{self.name}.{function.__name__}", {each.name for each in self.axioms})
-        fact = Axiom(name, _text(body), list(own.values()), run_now(call))
+        fact = Axiom(name, _text(body), list(own.values()), self._as_it_stands(name, call))
         fact.theory = self
         self.axioms.append(fact)
         _record(fact, function)
         return fact
+
+    def _as_it_stands(self, name: str, call: Callable[[], Any]) -> Callable[[], Any]:
+        """Run an axiom's function. The examples run later, so what they read must stay the same."""
+        outcome, examples = run_now(call), self.examples
+        read = variables_read(examples) if isinstance(examples, FunctionType) else []
+        before = {each: each.get() for each in read if each.get() is not UNBOUND}
+
+        def formula() -> Any:
+            if changed := [each.name for each, value in before.items() if each.get() is not value]:
+                raise InputError(
+                    f"the examples of {self.name} use {changed[0]}, which is given a new value "
+                    f"after {name} is defined; give each value a name of its own"
+                )
+            return outcome()
+
+        return formula
 
 
 class Model(Theory):
@@ -184,6 +203,10 @@ class Lemma(Fact):
             raise InputError(f"{self.name} must return Argument(given=[…], show=…, fails=[…])")
         for formula in (*argument.given, argument.show, *argument.example):
             _formula(self.name, formula)
+        if argument.show.op == Literal(True):
+            raise InputError(
+                f"{self.name} shows only True, as all_of() does when it is given nothing"
+            )
         if not all(isinstance(citation, Citation) for citation in argument.by):
             raise InputError(
                 f"{self.name}: `by` takes lemmas and axioms applied to values, such as "
@@ -195,7 +218,7 @@ class Lemma(Fact):
             fails=list(map(_resolved_mutant, argument.fails)),
             base_fails=list(map(_resolved_mutant, argument.base_fails)),
         )
-        del self._body  # It can hold a whole module, which should not travel with the lemma.
+        del self._body  # as in Fact.formula
         return argument
 
     @cached_property

@@ -11,9 +11,9 @@ from typing import Any
 from clusterproof.proofs.terms import Bool, Function, Int, Literal, Real, Sort, Term, subterms
 
 _BUILT_IN: dict[object, str] = {Bool: "Bool", Int: "Int", Real: "Real"}
-_RESERVED = """abs and as assert distinct div divisible echo exists exit false forall iff implies
-    is_int ite lambda let match mod not or par pi pop push rem reset select store to_int to_real
-    true xor Array Bool Int List Real Seq Set String"""
+_RESERVED = """abs and as assert choice distinct div divisible echo exists exit false forall iff
+    implies is_int ite lambda let match mod not or par pi pop push rem reset select store to_int
+    to_real true xor Array Bool Int List Real Seq Set String"""
 
 
 class Script:

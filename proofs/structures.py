@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
@@ -46,7 +47,7 @@ _Thunk = Callable[[], Any]
 
 
 class BadMeaning(InputError):
-    """A meaning raised the exception that is this one's cause, or gave a value of another sort."""
+    """A meaning is no function into its sort. If it raised, that exception is the cause."""
 
 
 @dataclass(frozen=True)
@@ -111,12 +112,19 @@ class Structure:
                 call = _call_text(symbol, args)
                 raise BadMeaning(f"{call} raised {type(error).__name__}: {error}") from error
 
+        def checked_and_unchanged(args: Sequence[Any]) -> Any:
+            before = [(arg, copy(arg)) for arg in args if isinstance(arg, list | set | dict)]
+            value = checked(args)
+            if any(now != then for now, then in before):
+                raise BadMeaning(f"{symbol.name} changed its argument; make it work on a copy")
+            return value
+
         def remembered(*args: Any) -> Any:
             try:
                 if args in known:
                     return known[args]
             except TypeError:  # an argument such as a list cannot be a key
-                return checked(args)
+                return checked_and_unchanged(args)
             return known.setdefault(args, checked(args))
 
         return remembered

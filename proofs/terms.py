@@ -249,14 +249,20 @@ def any_of(formulas: Iterable[Bool]) -> Bool:
 
 
 def total(terms: Iterable[T]) -> T:
-    """Their sum."""
-    summands: list[Any] = _alike(*(tuple(terms) or (0,)))
+    """The sum of one or more numbers."""
+    summands: list[Any] = _alike(*_some("total", terms))
     return _joined(as_sort(Number, summands[0]).__class__, "+", summands)  # type: ignore[return-value]
 
 
 def parity(formulas: Iterable[Bool]) -> Bool:
-    """Whether an odd number of the formulas hold."""
-    return _joined(Bool, "xor", [as_sort(Bool, f) for f in formulas] or [Bool(Literal(False))])
+    """Whether an odd number of one or more formulas hold."""
+    return _joined(Bool, "xor", [as_sort(Bool, each) for each in _some("parity", formulas)])
+
+
+def _some(owner: str, terms: Iterable[T]) -> list[T]:
+    if not (listed := list(terms)):
+        raise InputError(f"{owner} takes one or more terms, and got none")
+    return listed
 
 
 def implies(premise: Bool, conclusion: Bool) -> Bool:

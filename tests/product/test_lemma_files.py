@@ -180,6 +180,11 @@ def test_an_axiom_that_no_lemma_cites_is_tested_as_it_stood(later):
         ("class Nat(Int): pass", "line 7: Nat subclasses the sort Int"),
         ("class P(Term): pass\nclass Red(P): pass", "line 8: Red subclasses the sort P"),
         ("f = Function('f', [int], Int)", "int is not a sort"),
+        ("@lemma\ndef f(): return cp.Argument(show=all_of([]))", "shows only True"),
+        (
+            "K = 2\n@Theory('t', lambda: [K]).axiom\ndef f(n: Int): return n == n\nK = 3",
+            "the examples of t use K, which is given a new value",
+        ),
         ("T = Theory('t', [])", "give a function"),
         (
             "@lemma\ndef f(n: Int): return at_most(n, 5, [g(n)])\n"

@@ -39,8 +39,9 @@ edge = Function("edge", [Node, Node], Bool)
 
 
 @pytest.fixture(autouse=True)
-def _short_climbs(monkeypatch):
-    monkeypatch.setattr("clusterproof.proofs.fact_check.CLIMB_SECONDS", 0.1)
+def _whole_climbs(monkeypatch):
+    """A pause to collect garbage must not cut short the climb of a cheap meaning."""
+    monkeypatch.setattr("clusterproof.proofs.fact_check.CLIMB_SECONDS", 60)
 
 
 def finding(axiom, examples):
@@ -154,6 +155,17 @@ def test_a_domain_cannot_run_dry_or_leave_out_a_truth_value():
     assert not nodes.value(forall(Bool, lambda p: p))
 
 
+def test_a_meaning_may_not_change_its_argument():
+    pushed, length = Function("pushed", [Node], Node), Function("length", [Node], Int)
+    meanings = {pushed: lambda stack: stack.append(0) or stack, length: len}
+
+    def same_length(a: Node):
+        return length(pushed(a)) == length(a)
+
+    found = finding(same_length, lambda: [Structure({Node: [[]]}, meanings)])
+    assert (found.verdict, "pushed changed its argument" in found.detail) == ("unknown", True)
+
+
 def test_a_meaning_gives_one_value_for_the_same_arguments():
     counter = iter(range(10**6))
     assert on_numbers(lambda n: f(n) < f(n), lambda _: next(counter)).verdict == "refuted"
@@ -171,6 +183,11 @@ def test_a_meaning_gives_one_value_for_the_same_arguments():
         (lambda n: n < 10**30, int),
         (lambda n: 7 * n - 1000 != 7638, int),
         (lambda n: n != k + 5, int),
+        (lambda n: implies(abs(n) > 10**9, n > 0), int),
+        (lambda n: n // 1000 != -55, int),
+        (lambda n: n * n != 1111**2, int),
+        (lambda m, n: (m != 100) | (n != 2000), int),
+        (lambda a, b, c: f(100 * a + 10 * b + c) == 1, lambda n: int(n != -283)),
         (lambda m, n: implies(m == 7 * n + 3, f(m) == m), lambda n: min(n, 500)),
         (lambda m, n: implies(m == 2 * n, f(m) == m), lambda n: min(n, 10**9)),
         (lambda m, n: implies(m + n == 5000, m < n), int),
@@ -212,12 +229,15 @@ def factorial(n):
         (lambda x: 2 * g(x) == x, lambda x: x / 2, Real, False),
     ],
 )
-def test_a_right_axiom_passes_and_says_how_far_it_was_tried(formula, meaning, sort, costly):
+def test_a_right_axiom_passes_and_says_how_far_it_was_tried(
+    monkeypatch, formula, meaning, sort, costly
+):
+    if costly:
+        monkeypatch.setattr("clusterproof.proofs.fact_check.CLIMB_SECONDS", 0.05)
     found = on_numbers(formula, meaning, sort)
     assert found.verdict == "sampled"
     assert " from " in found.scope["numbers"]["t.<lambda>"]
-    assert "too_costly_at" in found.scope or not costly
-    assert ("a costly meaning stopped" in found.summary) == ("too_costly_at" in found.scope)
+    assert ("too_costly_at" in found.scope) == ("a costly meaning" in found.summary) == costly
 
 
 def counts_down(n):
@@ -233,11 +253,13 @@ def counts_down(n):
         (math.factorial, "f(-1) raised ValueError"),
         (factorial, "f(-1) raised RecursionError"),
         (lambda n: ([1] * 1000)[abs(n)], "raised IndexError"),
-        (counts_down, "took over 0.2 s at n = -1"),
+        (counts_down, "took over 0.1 s at n = "),
+        (lambda n: counts_down(-(n > 5000)), "took over"),
     ],
 )
 def test_a_meaning_with_no_answer_asks_for_a_guard(monkeypatch, meaning, says):
-    monkeypatch.setattr("clusterproof.proofs.fact_check.INSTANCE_SECONDS", 0.2)
+    if "took over" in says:
+        monkeypatch.setattr("clusterproof.proofs.fact_check.INSTANCE_SECONDS", 0.1)
     found = on_numbers(lambda n: f(n) > 0, meaning)
     assert found.verdict == "unknown"
     assert says in found.detail
