@@ -90,7 +90,7 @@ class FactCheck:
         """Try numbers of our own choosing, and return the instances that meet the condition."""
         required, larger = instances.chosen(draws)
         try:
-            with _warning(f"{self.fact.name} was being tried. {_GUARD}"):
+            with _warning(f"{self.fact.name} was being tried. {_GUARD}"), _alarm():
                 met = [each for each in required if self._meets_in_time(each, INSTANCE_SECONDS)]
                 return [*met, *self._climb(instances, [*listed, *met], larger, seconds)]
         except BadMeaning as error:
@@ -111,10 +111,12 @@ class FactCheck:
     def _meets_in_time(self, values: Instance, seconds: float) -> bool:
         journal.beat()
         try:
-            with _time_limit(seconds):
-                return self._meets(values)
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            return self._meets(values)
         except _OutOfTime:
             self._fail(Verdict.UNKNOWN, f"took over {seconds:g} s", _GUARD)
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
 
     def _climb(
         self,
@@ -191,16 +193,14 @@ def _warning(text: str) -> Iterator[None]:
 
 
 @contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Raise `_OutOfTime` after this much of the process's own time, however busy the machine is."""
+def _alarm() -> Iterator[None]:
+    """Inside, the timer of the process's own time raises `_OutOfTime`. A busy machine does not."""
 
     def ring(*_: object) -> NoReturn:
         raise _OutOfTime
 
     before = signal.signal(signal.SIGPROF, ring)
     try:
-        signal.setitimer(signal.ITIMER_PROF, seconds)
         yield
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
