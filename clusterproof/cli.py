@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import io
-import os
 import signal
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import clusterproof
+from clusterproof.commands.streams import tolerant_streams
 
 COMMANDS = {
     "verify": "check the published claims, or those that match a pattern",
@@ -40,7 +41,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 class _Interrupter:
-    """Makes SIGTERM end a run as Ctrl-C does. Supervisors often signal twice, which counts once."""
+    """Makes a signal end a run as Ctrl-C does. Supervisors often send two, which count as one."""
 
     def __init__(self) -> None:
         self._ignore_until = 0.0
@@ -51,18 +52,37 @@ class _Interrupter:
             raise KeyboardInterrupt
 
 
-def main(argv: list[str] | None = None) -> int:
-    """Run a command, and return its exit status."""
-    argv = sys.argv[1:] if argv is None else argv
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+@contextmanager
+def _signals_interrupt() -> Iterator[None]:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it, to outlive a terminal
+        numbers.append(signal.SIGHUP)
     handler = _Interrupter()
-    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.signal(number, handler) for number in numbers}
     try:
-        return _run(_parser(argv[0] if argv else None).parse_args(argv))
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 2
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a command, and return its exit status. It runs to its end even if nobody is reading."""
+    with tolerant_streams() as stdout, _signals_interrupt():
+        status = _status(sys.argv[1:] if argv is None else argv)
+        if stdout.failure is None:
+            return status
+        if not isinstance(stdout.failure, BrokenPipeError):  # `head` leaves on purpose
+            why = stdout.failure.strerror
+            print(f"clusterproof: cannot write to standard output: {why}", file=sys.stderr)
+        return status or 2
+
+
+def _status(argv: list[str]) -> int:
+    try:
+        status = _run(_parser(argv[0] if argv else None).parse_args(argv))
+        sys.stdout.flush()
+        return status
     except KeyboardInterrupt:
         print("clusterproof: interrupted", file=sys.stderr)
         return 2
@@ -71,9 +91,6 @@ def main(argv: list[str] | None = None) -> int:
 
         traceback.print_exc()
         return 2
-    finally:
-        for number, earlier in before.items():
-            signal.signal(number, earlier)
 
 
 def _run(arguments: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.games import FORMAT, encodable
+from clusterproof.files.lessons import holds_a_game
 from clusterproof.spec.errors import InputError
 from clusterproof.views.text import Line, show, visible
 
@@ -39,7 +40,7 @@ def add_html_option(parser: argparse.ArgumentParser) -> None:
 
 
 def refuse_overwriting(option: str, output: Path | None, *others: str | Path | None) -> None:
-    """Raise `InputError` if writing `output` would destroy one of `others`, or any Python source.
+    """Raise `InputError` if writing `output` would destroy one of `others`, source or a game.
 
     Source is always spared because a learner may be named as a module, or import one.
     """
@@ -55,6 +56,9 @@ def refuse_overwriting(option: str, output: Path | None, *others: str | Path | N
             raise InputError(f"{option} {output} would overwrite {other}; choose another file")
     if exists and final.suffix == ".py":
         raise InputError(f"{option} {output} would overwrite Python source; choose another file")
+    # Whether --save may replace a game depends on the game, and on --restart.
+    if exists and option != "--save" and holds_a_game(final):
+        raise InputError(f"{option} {output} would overwrite a saved game; choose another file")
 
 
 def learner_files(location: str | None) -> list[str]:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from clusterproof.commands.choices import class_names
@@ -17,10 +15,11 @@ from clusterproof.commands.output import (
     print_json,
     refuse_overwriting,
 )
+from clusterproof.commands.streams import stdout_diverted
 from clusterproof.commands.terminal import Terminal
 from clusterproof.files.atomic import destination, write_atomically
-from clusterproof.files.games import FORMAT, load_game, save_game
-from clusterproof.files.lessons import default_path, resume, saver
+from clusterproof.files.games import FORMAT
+from clusterproof.files.lessons import GameFile, default_path
 from clusterproof.files.samples import read_labels
 from clusterproof.files.tables import Layout, write_table
 from clusterproof.impl.culprits import points_outside
@@ -52,24 +51,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("writing").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="your rows, with a cluster column")
     add("--save", type=Path, metavar="FILE", help="the game (in .clusterproof/, when you teach)")
-    add("--restart", action="store_true", help="start again, instead of resuming the saved game")
+    add("--restart", action="store_true", help="start again, replacing the saved game")
     add_html_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Read the file, play the game and write what was asked for."""
-    with _learner_contained(), _stdout_diverted() if arguments.json else nullcontext():
+    with _learner_contained(), stdout_diverted() if arguments.json else nullcontext():
         job = read_job(arguments)
         saved = arguments.save
         if saved is None and job.teacher is None:
             saved = default_path(arguments.points, job.problem)
         _check_outputs(arguments, saved)
         show(summary(job))
+        file = saved and GameFile(saved, job.problem, job.learner, arguments.restart)
         if job.teacher is None:
-            game = _taught_by_person(job, saved, arguments.restart)
+            game = _taught_by_person(job, file)
         else:
-            game = _taught_by_column(job, job.teacher, saved, arguments.restart)
+            game = _taught_by_column(job, job.teacher, file)
         assert game.target is not None
+        _check_outputs(arguments, saved)  # another run may have saved a game there meanwhile
         if arguments.output:
             write_table(arguments.output, job.sample.table, "cluster", game.target.labels)
         if arguments.html:
@@ -88,21 +89,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _stdout_diverted() -> Iterator[None]:
-    """Send everything printed to standard error, even by a learner's C code or subprocesses."""
-    sys.stdout.flush()
-    original = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(original, 1)
-        os.close(original)
-
-
-@contextmanager
 def _learner_contained() -> Iterator[None]:
     """A learner that calls `sys.exit(0)` must not pass for one that finished."""
     try:
@@ -112,7 +98,7 @@ def _learner_contained() -> Iterator[None]:
 
 
 def _check_outputs(arguments: argparse.Namespace, saved: Path | None) -> None:
-    """Refuse now what could not be written after the game."""
+    """Refuse what cannot be written, or must not be."""
     taken = [arguments.points, *learner_files(arguments.learner)]
     outputs = {"--save": saved, "--output": arguments.output, "--html": arguments.html}
     for option, path in outputs.items():
@@ -121,11 +107,11 @@ def _check_outputs(arguments: argparse.Namespace, saved: Path | None) -> None:
             taken.append(destination(path))
 
 
-def _taught_by_column(job: Job, column: int, saved: Path | None, restart: bool) -> Transcript:
+def _taught_by_column(job: Job, column: int, file: GameFile | None) -> Transcript:
     table, problem = job.sample.table, job.problem
-    if saved and saved.exists() and not restart and not load_game(saved).accepted:
-        raise InputError(f"{saved} holds an unfinished game; pass --restart to replace it")
     target, labels = read_labels(table, column), table.columns[column]
+    if file and file.occupied():
+        file.require_same(target)
     show([label_line(target, labels)])
     try:
         game = play(job.factory, problem, target)
@@ -140,14 +126,15 @@ def _taught_by_column(job: Job, column: int, saved: Path | None, restart: bool) 
             f"the target in column {table.name(column)} is not in {why}. "
             f"These rows alone show it:\n{plain(rows)}"
         ) from None
-    if saved:
-        save_game(game, saved, learner=job.learner)
+    if file:
+        file.save(game)
     return game
 
 
-def _taught_by_person(job: Job, saved: Path, restart: bool) -> Transcript:
-    if saved.exists() and not restart:
-        lesson = resume(saved, job.problem, job.learner, job.factory)
+def _taught_by_person(job: Job, file: GameFile) -> Transcript:
+    saved = file.path
+    if file.occupied():
+        lesson = file.resume(job.factory)
         state = "is finished" if lesson.game.accepted else "goes on"
         so_far = counted(len(lesson.rounds), "reply")
         show([[f"The game in {saved} {state} after {so_far}; --restart starts again."]])
@@ -160,7 +147,7 @@ def _taught_by_person(job: Job, saved: Path, restart: bool) -> Transcript:
             )
     if not lesson.game.accepted:
         try:
-            Terminal(lesson, job.name, job.row, saver(saved, job.learner)).teach()
+            Terminal(lesson, job.name, job.row, file.save).teach()
         except KeyboardInterrupt:
             raise _unfinished("interrupted", saved) from None
     if not lesson.game.accepted:

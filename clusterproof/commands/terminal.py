@@ -139,6 +139,8 @@ def _ask() -> str:
     try:
         line = input("> ")
         return line
+    except OSError:  # the terminal has gone, or the input was never open for reading
+        raise EOFError from None
     finally:
         # A terminal echoes what is typed, and ends the line unless Ctrl-C or Ctrl-D cut it short.
         if line is None or not sys.stdin.isatty():

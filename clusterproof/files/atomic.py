@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import fcntl
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from clusterproof.spec.errors import InputError
@@ -27,6 +30,24 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes that lock `path` waiting, so that a look and a write are one step.
+
+    The lock is on the folder, as the file may not exist yet and each write makes a new one.
+    """
+    with ExitStack() as held:
+        try:
+            folder = destination(path).parent
+            folder.mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(folder, os.O_RDONLY)
+            held.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        yield
 
 
 def destination(path: Path) -> Path:

@@ -41,7 +41,7 @@ def plain(lines: Iterable[Line]) -> str:
 def show(lines: Iterable[Line]) -> None:
     """Print the lines, in colour on a terminal."""
     if not sys.stdout.isatty():
-        print(plain(lines))
+        print(plain(lines), flush=True)
         return
     from rich.console import Console
     from rich.text import Text

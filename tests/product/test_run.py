@@ -5,6 +5,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,8 +16,10 @@ import pytest
 from clusterproof.cli import main
 from clusterproof.commands.choices import class_names, concepts_named
 from clusterproof.files.games import load_game
+from clusterproof.files.lessons import GameFile
 from clusterproof.impl.game import play
 from clusterproof.impl.learners.best import best_learner
+from clusterproof.spec.errors import InputError
 from clusterproof.spec.problem import sample
 from clusterproof.spec.replies import named_points
 
@@ -227,3 +232,77 @@ def test_only_a_noisy_teacher_may_merge_an_impure_cluster(run):
     noisy = run(f"{line} --noisy 1/2 --restart --save game.json", *replies).out
     assert ("ClusterNoisyIntervals" in noisy, "Not recorded" in noisy) == (True, False)
     assert load_game("game.json").queries == 2
+
+
+def test_a_finished_game_is_replaced_only_by_itself_or_on_restart(run):
+    line = f"{PARITY} --target label --save game.json"
+    Path("game.json").touch()
+    assert run(line).status == run(line).status == 0
+    before = Path("game.json").read_bytes()
+    Path("same.csv").write_text(Path("parity.csv").read_text().replace("odd", "even"))
+    for other, why in [
+        ("planes.csv --class hyperplanes -k 2", "its class is Parity()"),
+        ("same.csv --class parity", "another target"),
+        (f"{PARITY} --learner halving", "its learner is"),
+    ]:
+        done = run(f"{other} --target label --save game.json -o out.csv")
+        assert (done.status, why in done.err, "--restart" in done.err) == (2, True, True)
+    assert (Path("game.json").read_bytes(), Path("out.csv").exists()) == (before, False)
+    assert run("same.csv --class parity --target label --save game.json --restart").status == 0
+    assert len(load_game("game.json").target) == 1
+
+
+def test_a_column_spares_a_game_that_a_person_finished_by_other_replies(run):
+    assert run(f"{PARITY} --save game.json", "merge 0 2", *REPLIES[1:]).status == 0
+    before = Path("game.json").read_bytes()
+    done = run(f"{PARITY} --target label --save game.json")
+    assert (done.status, "other replies" in done.err) == (2, True)
+    assert Path("game.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("more", [{}, {"claim": "Mine.parity.pure"}])
+def test_a_counterexample_is_not_taken_for_a_game_to_resume(run, more):
+    run(f"{PARITY} --target label --save game.json")
+    game = json.loads(Path("game.json").read_text())
+    before = json.dumps({**game, **more, "rounds": game["rounds"][:1]})
+    Path("game.json").write_text(before)
+    assert run(f"{PARITY} --save game.json", *REPLIES[1:]).status == 2
+    assert Path("game.json").read_text() == before
+
+
+@pytest.mark.parametrize("option", ["-o", "--html", "--restart -o"])
+def test_no_other_output_replaces_a_saved_game(run, option):
+    run(f"{PARITY} --save game.json", REPLIES[0])
+    before = Path("game.json").read_bytes()
+    done = run(f"{PARITY} --target label {option} game.json")
+    assert (done.status, "overwrite a saved game" in done.err) == (2, True)
+    assert Path("game.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("begun", [[], ["merge 0 1", "undo"]])
+def test_of_two_runs_that_share_a_file_the_first_to_reply_keeps_it(run, begun):
+    run(PARITY, *begun)
+    line = [sys.executable, "-m", "clusterproof", "run", *PARITY.split()]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(line, text=True, **pipes) as slower:
+        assert any(shown.startswith("Round 1") for shown in slower.stdout)
+        assert run(PARITY, *REPLIES).status == 0
+        errors = slower.communicate("merge 0 1\n", timeout=60)[1]
+    assert (slower.returncode, "another run" in errors) == (2, True)
+    assert "is finished after 4 replies" in run(PARITY).out
+
+
+def test_of_games_saved_at_the_same_moment_only_one_is_written():
+    samples = [sample(concepts_named("parity", None), m, 3, 2) for m in range(2, 10)]
+    games = [play(best_learner(problem.concepts), problem, target) for problem, target in samples]
+    together, written = threading.Barrier(len(games)), []
+
+    def save(game):
+        together.wait()
+        with suppress(InputError):
+            GameFile(Path("game.json"), game.problem, "Mine", restart=False).save(game)
+            written.append(game.problem.m)
+
+    with ThreadPoolExecutor(len(games)) as pool:
+        list(pool.map(save, games))
+    assert written == [load_game("game.json").problem.m]
