@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clusterproof.commands.choices import concepts_named, learner_for, order_of
+from clusterproof.files.labels import read_labels
+from clusterproof.files.records import Layout
 from clusterproof.files.samples import Sample, read_sample
-from clusterproof.files.tables import Layout, Table, read_table
+from clusterproof.files.tables import Table, read_table
 from clusterproof.spec.contract import TRUTHFUL, Noisy
 from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.learner import Factory
+from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.views.lessons import counted
 from clusterproof.views.text import Line, Span
@@ -25,10 +28,11 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 @dataclass(frozen=True)
 class Job:
-    """`teacher` is the column of labels, if there is one, and `learner` names the `factory`."""
+    """`teacher` is the column that gives the `target`, if any. `learner` names the `factory`."""
 
     sample: Sample
     teacher: int | None
+    target: Partition | None
     problem: Problem
     learner: str
     factory: Factory
@@ -77,20 +81,23 @@ def read_job(arguments: argparse.Namespace) -> Job:
     wanted = [] if arguments.columns is None else arguments.columns.split(",")
     table = read_table(
         arguments.points,
-        Layout(delimiter, arguments.header, skip, arguments.encoding),
+        Layout(delimiter, arguments.header, skip, arguments.encoding, arguments.quotes),
         wanted + [arguments.target] * (arguments.target is not None),
     )
     teacher = None if arguments.target is None else table.find(arguments.target)
-    chosen = list(map(table.find, wanted))
+    chosen = [column for each in wanted for column in table.find_all(each)]
     if len({*chosen, teacher}) <= len(chosen):
         raise InputError("name each column once, in --columns or as --target")
-    mark = MARKS.get(arguments.decimal)
-    sample = read_sample(table, chosen, besides=teacher, mark=mark, order=order_of(concepts))
+    target = None
+    if teacher is not None:
+        target = read_labels(table, teacher, arguments.labels, arguments.na_is_label)
+    mark, order = MARKS.get(arguments.decimal), order_of(concepts)
+    sample = read_sample(table, chosen, besides=teacher, target=target, mark=mark, order=order)
     try:
         problem = Problem(sample.points, concepts, arguments.k, contract=contract)
     except InputError as error:
         raise type(error)(f"{error} (read from {_headings(table, sample.columns)})") from None
-    return Job(sample, teacher, problem, *learner_for(arguments.learner, problem))
+    return Job(sample, teacher, target, problem, *learner_for(arguments.learner, problem))
 
 
 def _headings(table: Table, columns: list[int]) -> str:
@@ -105,6 +112,9 @@ def summary(job: Job) -> Iterator[Line]:
         f"{table.path}: {counted(problem.m, 'point')} from row {table.numbers[0]} on, "
         f"with {counted(problem.dim, 'coordinate')} from {_headings(table, used)}"
     ]
+    if table.titles:
+        title = f"{counted(len(table.titles), 'row')}, from row {table.titles[0]} on"
+        yield [Span(f"Passed over as a title: {title}", "dim")]
     if others := sorted({*range(len(table.columns))} - {*used, job.teacher}):
         yield [Span(f"Not used as coordinates: {_headings(table, others)}", "dim")]
     teacher = "you" if job.teacher is None else _headings(table, [job.teacher])

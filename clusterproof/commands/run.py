@@ -20,8 +20,8 @@ from clusterproof.commands.terminal import Terminal
 from clusterproof.files.atomic import destination, write_atomically
 from clusterproof.files.games import FORMAT
 from clusterproof.files.lessons import GameFile, default_path
-from clusterproof.files.samples import read_labels
-from clusterproof.files.tables import Layout, write_table
+from clusterproof.files.records import Layout
+from clusterproof.files.tables import write_table
 from clusterproof.impl.culprits import points_outside
 from clusterproof.impl.game import play
 from clusterproof.impl.lesson import Lesson
@@ -42,11 +42,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--learner", metavar="NAME", help="a shipped learner, or FILE.py[:NAME] (the class's best)")
     add("--noisy", metavar="ETA", help="a merge needs only this fraction of each side")
     add = parser.add_argument_group("reading the file").add_argument
-    add("--columns", metavar="A,B,…", help="the coordinates (every column of numbers)")
+    add("--columns", metavar="A,B,…", help="the coordinates, as in x,y or 2-5 (detected)")
     add("--delimiter", metavar="CHAR", help="or tab, or space (detected)")
     add("--decimal", choices=MARKS, metavar="point|comma", help="the decimal mark (detected)")
     add("--header", action=argparse.BooleanOptionalAction, help="row 1 has headings (detected)")
     add("--skip", type=int, default=0, metavar="N", help="rows to pass over at the top")
+    add("--quotes", choices=["csv", "text"], help="they enclose cells, or are plain characters")
+    add(
+        "--labels", choices=["exact", "fold"], help="AA and Aa, or 1 and 1.0, are two labels or one"
+    )
+    add("--na-is-label", action="store_true", help="NA, ?, null and the like name clusters")
     add("--encoding", default=Layout.encoding, metavar="NAME", help="(%(default)s)")
     add = parser.add_argument_group("writing").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="your rows, with a cluster column")
@@ -108,8 +113,9 @@ def _check_outputs(arguments: argparse.Namespace, saved: Path | None) -> None:
 
 
 def _taught_by_column(job: Job, column: int, file: GameFile | None) -> Transcript:
-    table, problem = job.sample.table, job.problem
-    target, labels = read_labels(table, column), table.columns[column]
+    table, problem, target = job.sample.table, job.problem, job.target
+    assert target is not None
+    labels = table.columns[column]
     if file and file.occupied():
         file.require_same(target)
     show([label_line(target, labels)])

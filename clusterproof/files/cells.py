@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import reprlib
 from collections.abc import Iterable, Sequence
@@ -18,7 +19,50 @@ _ABSENT = re.compile(r"|[-+]?(?:nan|inf|infinity)|#?n/?a|null|none|\?|-|#[a-z/0]
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' \u00a0\u202f])\d{3}(?:\1\d{3})*+(?!\d)")
 _SHORT = re.compile(r"(?:[-+]?[0-9]{1,30}+(?:[.,][0-9]{1,30}+)?\n)*+")
-_FORMULA = re.compile(r"\s*[-+=@]")
+# A spreadsheet drops the quotation marks from `"=1" x` before it looks for a formula.
+_FORMULA = re.compile(r"""[\s"]*+[-+=@]""")
+_PLAIN_COLUMN = re.compile(r"(?:-?+[0-9][0-9.,]*+\0)*+")
+# How spreadsheets are made to keep leading zeros.
+_AS_TEXT = re.compile(r"""'(\d+)|="(\d+)\"""")
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def cleaned(cells: Iterable[str]) -> list[str]:
+    """The cells without spaces around them, or the apostrophe that `guarded` adds."""
+    stripped = list(map(str.strip, cells))
+    if "'" not in "".join(stripped):
+        return stripped
+    return [c[1:].lstrip() if c[:1] == "'" and _FORMULA.match(c, 1) else c for c in stripped]
+
+
+def folded(heading: str) -> str:
+    """The heading without its letter case, or its way of breaking words."""
+    return re.sub(r"[\s_-]+", " ", heading).strip().casefold()
+
+
+def as_digits(cell: str) -> str:
+    """The digits that `'0110`, `="0110"` or `TRUE` stands for. Any other cell is as it was."""
+    text = _AS_TEXT.fullmatch(cell)
+    return text[1] or text[2] if text else _TRUTH.get(cell.lower(), cell)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a stripped cell could be a coordinate in some class."""
+    return is_number(as_digits(cell))
+
+
+def is_grouped(cell: str) -> bool:
+    """Whether a stripped cell could be one number with its thousands marked."""
+    whole = _GROUPED.match(cell)
+    return whole is not None and re.fullmatch(r"([.,]\d+)?", cell[whole.end() :]) is not None
+
+
+def rough_value(cell: str) -> float:
+    """About how large a stripped cell's number is, or NaN. For guesses, never for points."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return math.nan
 
 
 def is_number(cell: str) -> bool:
@@ -86,6 +130,16 @@ def read_plain(cells: Sequence[str], mark: str | None) -> list[Number] | None:
     return values
 
 
-def inert(cell: str) -> str:
+def guarded(cell: str) -> str:
     """The cell, behind an apostrophe if a spreadsheet would take it for a formula."""
     return f"'{cell}" if _FORMULA.match(cell) and not is_number(cell.strip()) else cell
+
+
+def may_hold_formula(cells: Sequence[str], delimiter: str) -> list[int]:
+    """The indices of the cells that need guarding, whole or where a spreadsheet might cut them."""
+    # Most columns hold no sign that could start a formula, or only those of negative numbers.
+    text = "\0".join(cells) + "\0"
+    if not any(sign in text for sign in "-+=@") or _PLAIN_COLUMN.fullmatch(text):
+        return []
+    start = re.compile(rf"(?:^|[{re.escape(delimiter)}\r\n]){_FORMULA.pattern}")
+    return [i for i, cell in enumerate(cells) if start.search(cell) and not is_number(cell.strip())]

@@ -1,33 +1,34 @@
-"""A table as a sample: which columns are coordinates, and what they and the labels say."""
+"""A table as a sample: the points that its columns of coordinates spell."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from clusterproof.files.cells import is_absent, is_number, read_number, read_plain, shown_mark
-from clusterproof.files.tables import MAX_CELLS, Table
+from clusterproof.files.cells import (
+    as_digits,
+    cleaned,
+    is_number,
+    read_number,
+    read_plain,
+    shown_mark,
+)
+from clusterproof.files.columns import coordinate_columns
+from clusterproof.files.records import MAX_CELLS
+from clusterproof.files.tables import Table
 from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number
 
 MAX_COORDINATES = 5 * MAX_CELLS
 
-_RIDER = re.compile(r"(.*[ _-])?id|.*(?-i:[a-z]I[dD])|name|label|class|target|cluster(_\d+)?", re.I)
-_COUNTER = re.compile(r"index|row|no\.?|#|unnamed: 0", re.I)
-# Amounts, dates and numbers with units: too like coordinates to be passed over in silence.
-_NUMERIC = re.compile(r"^[^\w\n]{0,3}\d", re.M)
-# How spreadsheets are made to keep leading zeros.
-_AS_TEXT = re.compile(r"""'(\d+)|="(\d+)\"""")
 _SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|average|mean):?\s*", re.I)
-_TRUTH = {"true": "1", "false": "0"}
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,10 @@ class Sample:
         """The first other column that tells the rows apart, if there is one."""
         used = {*self.columns, besides}
         others = (cells for i, cells in enumerate(self.table.columns) if i not in used)
-        for names in map(_stripped, others):
+        for names in map(cleaned, others):
             if len(set(names)) == len(names):
                 return names
         return None
-
-
-def _stripped(cells: Iterable[str]) -> list[str]:
-    return list(map(str.strip, cells))
 
 
 def read_sample(
@@ -57,26 +54,22 @@ def read_sample(
     chosen: Sequence[int] = (),
     *,
     besides: int | None = None,
+    target: Partition | None = None,
     mark: str | None = None,
     order: int | None = None,
 ) -> Sample:
-    """The `chosen` columns as points, or else every column of numbers but `besides`.
+    """The `chosen` columns as points, or else the columns of numbers but `besides`, the `target`'s.
 
     `order` is given when coordinates are whole numbers below it. Up to 10, a cell may then hold a
     string of digits, each a coordinate.
     """
     _refuse_summary(table, besides)
     digits = order is not None and order <= 10
-    cells = {i: _stripped(table.columns[i]) for i in chosen or range(len(table.columns))}
+    cells = {i: cleaned(table.columns[i]) for i in chosen or range(len(table.columns))}
     if digits:
         cells = {i: _as_digits(column) for i, column in cells.items()}
     if not chosen:
-        cells = {i: c for i, c in cells.items() if i != besides and _holds_coordinates(table, i, c)}
-    if not cells:
-        raise InputError(
-            f"{table.path} has no column of coordinates; name them with --columns, "
-            "or the delimiter with --delimiter"
-        )
+        cells = {i: cells[i] for i in coordinate_columns(table, cells, besides, target)}
     mark = mark or _mark(table, list(cells.values()))
     blocks: list[Any] = []
     for i, column in cells.items():
@@ -103,32 +96,13 @@ def _refuse_summary(table: Table, besides: int | None) -> None:
 
 
 def _as_digits(cells: list[str]) -> list[str]:
-    if "".join(cells).isdigit():
-        return cells
-    kept = (_AS_TEXT.fullmatch(cell) or _TRUTH.get(cell.lower(), cell) for cell in cells)
-    return [each if isinstance(each, str) else each[1] or each[2] for each in kept]
-
-
-def _holds_coordinates(table: Table, column: int, cells: Sequence[str]) -> bool:
-    if table.header:
-        heading = table.header[column].strip()
-        if _RIDER.fullmatch(heading) or (column == 0 and not heading):
-            return False
-        counts = (list(map(str, range(first, first + len(cells)))) for first in (0, 1))
-        if _COUNTER.fullmatch(heading) and list(cells) in counts:
-            return False
-    if any(map(is_number, cells)):
-        return True
-    present = [cell for cell in cells if not is_absent(cell)]
-    if not present:
-        return any(cell.lower() == "nan" for cell in cells)
-    return 2 * len(_NUMERIC.findall("\n".join(present))) > len(present)
+    return cells if "".join(cells).isdigit() else list(map(as_digits, cells))
 
 
 def _mark(table: Table, columns: Sequence[Sequence[str]]) -> str | None:
     texts = ["".join(cells) for cells in columns]
     # Semicolons are the delimiter of places that write a thousand as 1.000.
-    if table.delimiter != ";" and not any("," in text for text in texts):
+    if table.splitter.delimiter != ";" and not any("," in text for text in texts):
         return "."
     return shown_mark(chain.from_iterable(zip(*columns, strict=True)))
 
@@ -140,16 +114,29 @@ def _numbers(
     try:
         values.extend(read_number(cell, mark) for cell in cells)
     except InputError as error:
-        hint = ""
-        if not is_number(cells[len(values)]):
-            if not values and table.header is None:
-                hint = ". If this row is the header, pass --header"
-            elif not values and len(table.columns) == 1:
-                hint = f". If this row is the header, pass --skip {table.numbers[0] - 1}"
-            elif guessed and len(table.columns) > 1:
-                hint = ". If this column is not a coordinate, choose the others with --columns"
+        hint = "" if is_number(cells[len(values)]) else _hint(table, column, len(values), guessed)
         raise type(error)(f"{table.place(len(values), column)}: {error}{hint}") from None
     return values
+
+
+def _hint(table: Table, column: int, index: int, guessed: bool) -> str:
+    """What else a cell that is not a number could mean, and the option for that."""
+    cell = table.columns[column][index].strip()
+    if cell and cell == table.heading(column):
+        return ". If this row repeats the header, delete it"
+    only_words = index == 0 and cell and not any(is_number(c[0].strip()) for c in table.columns)
+    if only_words and table.header:
+        return (
+            f". If this row is the header, pass --skip {table.numbers[0] - 1}; "
+            "if it gives units, delete it"
+        )
+    if index == 0 and len(table.columns) == 1:
+        return ". If the row holds several cells, pass the character between them as --delimiter"
+    if only_words and len(table.numbers) > 1:
+        return ". If this row is the header, pass --header"
+    if guessed and len(table.columns) > 1:
+        return ". If this column is not a coordinate, choose the others with --columns"
+    return ""
 
 
 def _digit_strings(table: Table, column: int, cells: Sequence[str]) -> Any:
@@ -183,18 +170,3 @@ def _elements(table: Table, column: int, cells: Sequence[str], values: Any, orde
         )
     kind = np.min_scalar_type(order - 1) if order <= 2**32 else object
     return np.asarray(values, dtype=kind).reshape(len(cells), -1)
-
-
-def read_labels(table: Table, column: int) -> Partition:
-    """The clusters that a column names. Stray spaces and letter case make no difference."""
-    cells = table.columns[column]
-    meanings: dict[str, object] = {}
-    for cell in dict.fromkeys(cells):
-        label = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
-        if label in ("", "nan", "#n/a"):
-            raise InputError(
-                f"{table.place(cells.index(cell), column)}: the label is missing; "
-                "give every point one"
-            )
-        meanings[cell] = re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", label)
-    return Partition.from_labels(map(meanings.__getitem__, cells))

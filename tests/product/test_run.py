@@ -253,7 +253,7 @@ def test_a_finished_game_is_replaced_only_by_itself_or_on_restart(run):
 
 
 def test_a_column_spares_a_game_that_a_person_finished_by_other_replies(run):
-    assert run(f"{PARITY} --save game.json", "merge 0 2", *REPLIES[1:]).status == 0
+    assert run(f"{PARITY} --save game.json", *REPLIES).status == 0
     before = Path("game.json").read_bytes()
     done = run(f"{PARITY} --target label --save game.json")
     assert (done.status, "other replies" in done.err) == (2, True)

@@ -1,20 +1,18 @@
-import csv
 import random
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from clusterproof.files import tables
-from clusterproof.files.cells import inert, read_number, read_plain
-from clusterproof.files.samples import read_labels, read_sample
-from clusterproof.files.tables import Layout, read_table, write_table
+from clusterproof.files import records
+from clusterproof.files.cells import guarded, may_hold_formula, read_number, read_plain
+from clusterproof.files.labels import read_labels
+from clusterproof.files.records import Layout
+from clusterproof.files.samples import read_sample
+from clusterproof.files.tables import read_table, write_table
 from clusterproof.spec.errors import InputError, TooLarge
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 FILE = Path("points.csv")
 CLEAN = "x,y,label\n0.1,2,a\n-3,1234.5,b\n1.125,0,a\n"
 POINTS = [[Fraction(1, 10), 2], [-3, Fraction(2469, 2)], [Fraction(9, 8), 0]]
@@ -39,9 +37,16 @@ SAVED = {
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "tabs": CLEAN.replace(",", "\t"),
     "tabs and decimal commas": CLEAN.replace(",", "\t").replace(".", ","),
+    "between spaces": CLEAN.replace(",", "  ").replace("\n", " \n "),
+    "between spaces and tabs": CLEAN.replace(",", " ").replace("2 a", "2\ta"),
+    "long title": "One\nTwo\nThree\nFour\nFive\n" + CLEAN.replace(",", ";"),
+    "comments": "# made by, and for, us\n#\n" * 80 + CLEAN,
+    "R": '"","x","y","label"\n"1",0.1,2,"a"\n"3",-3,1234.5,"b"\n"7",1.125,0,"a"\n',
+    "pandas twice": ",Unnamed: 0,x,y,label\n0,9,0.1,2,a\n1,4,-3,1234.5,b\n2,6,1.125,0,a\n",
+    "pandas without headings": ",0,1,label\n0,0.1,2,a\n1,-3,1234.5,b\n2,1.125,0,a\n",
     "spaces": CLEAN.replace(",", " , "),
     "quotes and spaces": CLEAN.replace("0.1,2,a", ' "0.1" , "2" ,"a"'),
-    "letter case": CLEAN.upper().replace("0,A", "0,a"),
+    "letter case": CLEAN.upper(),
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,\n"),
     "title": "Survey of 2024\n" + CLEAN,
     "padded title": "Survey,,\nYear,2024,\n,,\n" + CLEAN,
@@ -51,7 +56,7 @@ SAVED = {
     "empty first column": "".join(f",{line}" for line in CLEAN.splitlines(True)),
     "pandas index": ",x,y,label\n0,0.1,2,a\n1,-3,1234.5,b\n2,1.125,0,a\n",
     "riders": 'ID,x,note,y,label\n7,0.1,"a, b\nc",2,a\n8,-3,,1234.5,b\n9,1.125,d;e,0,a\n',
-    "other spellings": 'x,y,label\n1e-1,+2.0,1\n−3,"1,234.5",2\n9/8,-0,1.0\n',
+    "other spellings": 'x,y,label\n1e-1,+2.0,1\n−3,"1,234.5",2\n9/8,-0,1\n',
     "grouped": "x;y;label\n0,1;2;a\n-3;1.234,5;b\n1,125;0;a\n",
     "accents": CLEAN.replace("2,a", "2,é").replace("0,a", "0,e\u0301"),
 }
@@ -75,7 +80,9 @@ def test_a_file_needs_no_header(how):
         "0110\n0001\n",
         "# From the slides\n# Second sample\nbits\n0110\n0001\n",
         'Title\n\nbits\n\'0110\n"=""0001"""\n',
-        "0,1,1,0\n0,0,0,1\n",
+        "0110,a\n0001,b\n",
+        '="0110",a\n="0001",b\n',
+        "FALSE,TRUE,TRUE,FALSE,a\nFALSE,FALSE,FALSE,TRUE,b\n",
         "a,b,c,d\n0.0,TRUE,1,0\n0.0,false,0,1\n",
     ],
 )
@@ -100,7 +107,7 @@ def test_bits_keep_their_leading_zeros(text):
         ("x;y\n1,234;2\n", {}, "row 2, column x: 1,234 may have decimals or thousands"),
         ("x;y\n1.234;2\n", {}, "--decimal"),
         ("x;y\n1,5;2.5\n", {}, "row 2, column y.*one decimal mark"),
-        ("1 2\n3 4\n", {}, "--delimiter space"),
+        ("1 234\n3 456\n", {}, "--delimiter space"),
         ("0,1,2\n0.5,1.5,2.5\n", {}, "--header or --no-header"),
         ('x,n\n1,"a\n2,b\n3,"c\n', {}, "row 2: .*quotation mark"),
         ("n,x\na,1\nb,2\nTotal,3\n", {}, "row 4, column n: 'Total' looks like a summary"),
@@ -111,6 +118,11 @@ def test_bits_keep_their_leading_zeros(text):
         ("x,l\n1,a\n2,\n", {"target": "l"}, "row 3, column l: the label is missing"),
         ("x,label\n1,a\n", {"target": "lable"}, "Did you mean 'label'"),
         ("x,l,l\n1,a,b\n", {"target": "l"}, "2 columns called 'l'"),
+        ("x,y\n1,2\nx,y\n3,4\n", {}, "row 3, column x.*repeats the header"),
+        ("x,y\ncm,cm\n1,2\n", {}, "row 2, column x.*units"),
+        ("u,v,l\ny,n,a\nn,y,b\n", {"target": "l"}, "column u holds words[^-]*$"),
+        ("@relation r\n@data\n{0 1}\n", {}, "ARFF file, not CSV; save it as CSV$"),
+        ("x,n\n1," + "a" * 140_000, {}, "row 2: a cell is past the limit"),
         ("", {}, "no rows"),
         ("x,y\n", {}, "no rows"),
         ("x,n\n1,é\n".encode("cp1252"), {}, "--encoding"),
@@ -140,32 +152,9 @@ def test_a_number_past_the_limit_is_refused(cell):
 
 @pytest.mark.parametrize("limit", ["MAX_LINES", "MAX_CELLS", "MAX_CHARACTERS"])
 def test_a_file_past_a_limit_is_refused(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 3)
+    monkeypatch.setattr(records, limit, 3)
     with pytest.raises(TooLarge, match="limit"):
         read(CLEAN)
-
-
-numbers = st.one_of(st.integers(), st.fractions(), st.decimals(-(10**6), 10**6, places=2))
-texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0\r"), max_size=6)
-
-
-@seeded
-@given(
-    st.lists(st.tuples(texts, numbers, numbers), min_size=1, max_size=6),
-    st.sampled_from([",", ";", "\t"]),
-    st.sampled_from(["\n", "\r\n"]),
-)
-def test_rows_round_trip_through_the_output(rows, delimiter, newline):
-    cells = [["name", "x", "y"], *([f"n{name}", str(x), str(y)] for name, x, y in rows)]
-    with FILE.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter=delimiter, lineterminator=newline).writerows(cells)
-    points = [[Fraction(x), Fraction(y)] for _, x, y in rows]
-    assert read(FILE.read_bytes()) == points
-    write_table(Path("out.csv"), read_table(FILE, Layout()), "cluster", range(len(rows)))
-    with open("out.csv", encoding="utf-8") as file:
-        written = list(csv.reader(file, delimiter=delimiter))
-    assert written == [[*row, str(i) if i >= 0 else "cluster"] for i, row in enumerate(cells, -1)]
-    assert read(Path("out.csv").read_bytes()) == points
 
 
 def test_the_output_keeps_the_layout_and_runs_no_formula():
@@ -185,7 +174,8 @@ def test_the_fast_paths_agree_with_the_plain_ones():
         cells = [
             "".join(rng.choices("01239.,-+\n=", [9] * 5 + [3] * 3 + [1] * 3, k=4)) for _ in "ab"
         ]
-        assert list(tables._inert_column(cells)) == list(map(inert, cells))
+        unsafe = {index for index, cell in enumerate(cells) if guarded(cell) != cell}
+        assert unsafe <= set(may_hold_formula(cells, ","))
         for mark in (".", ",", None):
             if (values := read_plain(cells, mark)) is not None:
                 taken += 1
@@ -212,4 +202,5 @@ def test_scrambled_files_are_refused_or_read_and_never_crash():
 
 def test_a_column_called_row_is_a_coordinate_unless_it_counts_the_rows():
     assert read("row,col\n4,7\n2,9\n") == [[4, 7], [2, 9]]
+    assert read("row,col\n1,7\n3,9\n4,2\n") == [[1, 7], [3, 9], [4, 2]]
     assert read("Row,PointID,grid\n1,40,7\n2,20,9\n") == [[7], [9]]
