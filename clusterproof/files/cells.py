@@ -29,8 +29,11 @@ _TRUTH = {"true": "1", "false": "0"}
 
 def cleaned(cells: Iterable[str]) -> list[str]:
     """The cells without spaces around them, or the apostrophe that `guarded` adds."""
-    stripped = list(map(str.strip, cells))
-    if "'" not in "".join(stripped):
+    stripped = list(cells)
+    text = "".join(stripped)
+    if text.split(maxsplit=1) != [text]:  # most columns hold no space at all
+        stripped = list(map(str.strip, stripped))
+    if "'" not in text:
         return stripped
     return [c[1:].lstrip() if c[:1] == "'" and _FORMULA.match(c, 1) else c for c in stripped]
 
@@ -142,4 +145,5 @@ def may_hold_formula(cells: Sequence[str], delimiter: str) -> list[int]:
     if not any(sign in text for sign in "-+=@") or _PLAIN_COLUMN.fullmatch(text):
         return []
     start = re.compile(rf"(?:^|[{re.escape(delimiter)}\r\n]){_FORMULA.pattern}")
-    return [i for i, cell in enumerate(cells) if start.search(cell) and not is_number(cell.strip())]
+    risky = {cell for cell in set(cells) if start.search(cell) and not is_number(cell.strip())}
+    return [index for index, cell in enumerate(cells) if cell in risky]

@@ -34,11 +34,11 @@ _FEW_GAPS = 1.5
 
 
 def coordinate_columns(
-    table: Table, cells: Mapping[int, Cells], teacher: int | None, target: Partition | None
+    table: Table, cells: Mapping[int, Cells], target: Partition | None
 ) -> list[int]:
-    """Those of the `cells`' columns that hold coordinates. `teacher`'s holds the `target`."""
-    numeric = [i for i in cells if i != teacher and _holds_numbers(cells[i])]
-    words = [i for i in sorted(cells.keys() - {teacher, *numeric}) if any(cells[i])]
+    """Those of the `cells`' columns that hold coordinates. The `target`'s is not among them."""
+    numeric = [i for i in cells if _holds_numbers(cells[i])]
+    words = [i for i in sorted(cells.keys() - set(numeric)) if any(cells[i])]
     used = [i for i in numeric if not _rides_along(table, i, cells[i])]
     doubts = {
         i: "may name the rows, but holds fractions or repeats"
@@ -115,9 +115,10 @@ def _whole_numbers(cells: Cells) -> list[int]:
     try:
         # The first rows rule out most columns, at no cost.
         for part in (cells[:SAMPLE_ROWS], cells):
+            if len(set(part)) < len(part):
+                return []
             values = np.array(part, dtype=float)
-            exact = np.all(np.abs(values) < 2**53) and np.all(values == np.floor(values))
-            if not exact or len(set(part)) < len(part):
+            if not (np.all(np.abs(values) < 2**53) and np.all(values == np.floor(values))):
                 return []
     except ValueError:
         return []

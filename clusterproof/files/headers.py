@@ -113,11 +113,15 @@ class _Top:
         """Whether the row reads as a point, even one with a slip or a gap in it."""
         values, words = self._over_numbers(index)
         if not self._is_full(index):
-            return len(values) > len(words) or (bool(values) and self._has_a_label(index))
+            # A title such as `Rows:,150` opens with a word, and fills few columns of numbers.
+            opens_with_word = not is_value(self._cells(index)[0])
+            like_title = opens_with_word and 2 * len(values) <= len(self._numeric)
+            mostly_numbers = len(values) > len(words) and not like_title
+            return mostly_numbers or (bool(values) and self._has_a_label(index))
         if not self._numeric:
             return index > 0 and self._is_full(index - 1)
         mistyped = all(map(_MISTYPED.fullmatch, words))
-        return bool(values) or mistyped or (len(words) == 1 and self._has_a_label(index))
+        return bool(values) or mistyped or self._has_a_label(index)
 
     def has_names(self, index: int, names: set[str]) -> bool:
         """Whether the row has these headings, and they are not the labels of a column."""
@@ -125,7 +129,8 @@ class _Top:
         if not self._is_full(index) or not names <= set(map(folded, cells)):
             return False
         columns = [i for i in range(self._widest) if folded(cells[i]) in names]
-        is_label = any(row[i] == cells[i] for row in self._below(index) for i in columns)
+        others = [*map(self._cells, range(index)), *self._below(index)]
+        is_label = any(row[i] == cells[i] for row in others for i in columns)
         return not (is_label and self._over_numbers(index)[0])
 
     def is_plainly_header(self, index: int) -> bool:
@@ -205,17 +210,29 @@ class _Top:
         others = [[row[i] for i in columns] for row in below]
         if _look_like_headings(values, others, alone=len(values) == length(cells)):
             return "its numbers are unlike those below"
-        texts = (Counter(row[i] for row in below) for i in self._wordy)
-        labelled = any(min(counts.values()) > 1 and "" not in counts for counts in texts)
-        if labelled and len(below) >= _MANY_ROWS and _in_order(values):
-            return "its label is the only one that no other row has"
+        texts = ((cells[i], [row[i] for row in below]) for i in self._wordy)
+        if _in_order(values) and (odd := [word for word, rest in texts if _stands_out(word, rest)]):
+            return f"its numbers are in order, and {odd[0][:40]!r} is unlike the words below"
         return None
+
+
+def _stands_out(word: str, below: Row) -> bool:
+    """Whether a word is the only one to come once, or is longer than codes of one length."""
+    counts = Counter(below)
+    if not word or "" in counts:
+        return False
+    if len(below) >= _MANY_ROWS and min(counts.values()) > 1:
+        return True
+    lengths = set(map(len, counts))
+    return len(counts) > 1 and len(lengths) == 1 and len(word) > max(lengths)
 
 
 def _in_order(cells: Row) -> bool:
     """Whether there are several numbers, and they only rise or only fall."""
     steps = [b - a for a, b in pairwise(map(rough_value, cells))]
-    return bool(steps) and (all(step > 0 for step in steps) or all(step < 0 for step in steps))
+    # A last 0 ends no scale: it is the cluster that `--output` gives the first point.
+    falling = all(step < 0 for step in steps) and cells[-1:] != ["0"]
+    return bool(steps) and (falling or all(step > 0 for step in steps))
 
 
 def _look_like_headings(cells: Row, below: Sequence[Row], alone: bool) -> bool:
@@ -241,8 +258,8 @@ def _look_like_headings(cells: Row, below: Sequence[Row], alone: bool) -> bool:
 def _far_from(cells: Row, others: Row, rows: int) -> bool:
     """Whether every cell is further from the others than they are from one another."""
     low, high = min(map(rough_value, others)), max(map(rough_value, others))
-    # A few rows may lie close together by chance, so there it takes another order of magnitude.
-    reach = high - low if rows >= _MANY_ROWS else 10 * max(abs(low), abs(high))
+    # A few rows may lie close together by chance, so there it takes twice their size.
+    reach = high - low if rows >= _MANY_ROWS else max(abs(low), abs(high))
     return all(value < low - reach or value > high + reach for value in map(rough_value, cells))
 
 

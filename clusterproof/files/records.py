@@ -1,24 +1,23 @@
-"""The text of a CSV file as rows of cells: its delimiter and its quotation marks.
-
-Each row's own text is kept beside its cells, so that it can be written back as it came. The csv
-module reads a file whose quotes are regular. It passes over an unclosed quote, drops the marks
-from `"big" one` and cannot say where a cell stood, so `Splitter` reads the others.
-"""
+"""A CSV file as rows of cells: its text, its limits and its delimiter."""
 
 from __future__ import annotations
 
-import csv
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from statistics import mode
 from typing import Literal
 
-from clusterproof.files.cells import cleaned, guarded, is_grouped, is_value
+from clusterproof.files.cells import cleaned, is_grouped, is_value
+from clusterproof.files.quoting import (
+    Splitter,
+    irregular_rows,
+    lines_of,
+    refuse_joined_rows,
+    regular_rows,
+    spelled_rows,
+)
 from clusterproof.spec.errors import InputError, TooLarge
 
 MAX_CHARACTERS = 200_000_000
@@ -32,8 +31,6 @@ SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 1_000_000
 _BOM = "\ufeff"
 _DECIMAL = re.compile(r"[-+]?\d+,\d+")
-_QUOTED = r' *+"(?:[^"]++|"")*+" *+'
-_QUOTED_CELL = re.compile(_QUOTED)
 _ARFF = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)
 
 
@@ -46,69 +43,6 @@ class Layout:
     skip: int = 0
     encoding: str = "utf-8"
     quotes: Literal["csv", "text"] | None = None
-
-
-@dataclass(frozen=True)
-class Splitter:
-    """Cuts rows into cells as they are spelled, with their quotes and spaces."""
-
-    delimiter: str
-    quoting: bool
-
-    @cached_property
-    def _cell(self) -> re.Pattern[str]:
-        """A cell, and the delimiter or line ending after it. Spaces delimit in runs."""
-        spaced = self.delimiter == " "
-        stops = r" \t" if spaced else re.escape(self.delimiter)
-        quoted = _QUOTED.replace(" *+", "") if spaced else _QUOTED
-        cell = f"{quoted}|" * self.quoting + rf"[^{stops}\r\n]*+"
-        padding = r"[ \t]*+" * spaced
-        return re.compile(rf"{padding}({cell})(?:{padding}(\r\n?|\n|\Z)|[{stops}])")
-
-    def row_at(self, text: str, start: int = 0) -> list[re.Match[str]]:
-        """The cells of the row that begins at `start`. Group 1 of each is its spelling."""
-        cells = []
-        for cell in self._cell.finditer(text, start):
-            cells.append(cell)
-            if cell[2] is not None:
-                break
-        return cells
-
-    def is_quoted(self, spelling: str) -> bool:
-        """Whether the cell is enclosed in quotation marks that are no part of its text."""
-        return self.quoting and bool(_QUOTED_CELL.fullmatch(spelling))
-
-    def text_of(self, spelling: str) -> str:
-        """What the cell says."""
-        return (
-            spelling.strip(" ")[1:-1].replace('""', '"') if self.is_quoted(spelling) else spelling
-        )
-
-    def resized(self, row: str, cells: int, wanted: int) -> str:
-        """The text of a row of so many `cells`, with empty ones added or taken off its end."""
-        if wanted >= cells:
-            return row + (' ""' if self.delimiter == " " else self.delimiter) * (wanted - cells)
-        if row.endswith(self.delimiter * (cells - wanted)) and self.delimiter != " ":
-            return row[: wanted - cells]
-        return row[: self.row_at(row)[wanted - 1].end(1)]
-
-    def inert(self, row: str) -> str:
-        """The text of a row, with an apostrophe on each cell that a spreadsheet would run."""
-        pieces = []
-        for cell in self.row_at(row):
-            spelling = cell[1]
-            if self.is_quoted(spelling):
-                padding, _, rest = spelling.partition('"')
-                text, _, trailing = rest.rpartition('"')
-                # A spreadsheet sees no quotes behind a space, and would cut this cell in parts.
-                parts = re.split(rf"[{re.escape(self.delimiter)}\r\n]", text)
-                if any(guarded(part) != part for part in parts[1:]):
-                    padding = ""
-                spelling = f'{padding}"{guarded(text)}"{trailing}'
-            else:
-                spelling = guarded(spelling)
-            pieces += [row[cell.start() : cell.start(1)], spelling, row[cell.end(1) : cell.end()]]
-        return "".join(pieces)
 
 
 @dataclass(frozen=True)
@@ -127,15 +61,19 @@ def read_records(path: Path, layout: Layout) -> Records:
     text = _read_text(path, layout.encoding)
     bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
     if not layout.skip and _ARFF.match(text):
-        raise _arff(path, _lines(text))
+        raise _arff(path, lines_of(text))
     splitter = Splitter(layout.delimiter or _delimiter(path, text, layout), layout.quotes != "text")
-    count = max(text.count("\n"), text.count("\r")) + (not text.endswith(("\n", "\r")))
+    count = text.count("\n") + (not text.endswith(("\n", "\r")))
+    if "\r" in text:
+        count += text.count("\r") - text.count("\r\n")
     if count > MAX_LINES or count + text.count(splitter.delimiter) > MAX_CELLS:
         raise TooLarge(f"{path} is past the limit of {MAX_LINES:,} lines or {MAX_CELLS:,} cells")
-    skipped = list(islice(_spelled_rows(text, splitter), layout.skip))
+    skipped = list(islice(spelled_rows(text, splitter), layout.skip))
     text = text[skipped[-1][-1].end() :] if skipped else text
     newline = "\r\n" if splitter.row_at(text)[-1][2] == "\r\n" else "\n"
-    texts, rows = _regular(text, splitter) or _irregular(path, text, splitter, layout)
+    texts, rows = regular_rows(text, splitter) or irregular_rows(path, text, splitter, layout.skip)
+    if layout.quotes is None and len(skipped) + len(rows) < count:
+        refuse_joined_rows(path, texts, rows, splitter, layout.skip)
     return Records(texts, rows, splitter, newline, bom)
 
 
@@ -172,15 +110,9 @@ def _arff(path: Path, lines: list[str]) -> InputError:
     return InputError(f"{path} is an ARFF file, not CSV; {fix}")
 
 
-def _lines(text: str) -> list[str]:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.removesuffix("\n").split("\n")
-
-
 def _delimiter(path: Path, text: str, layout: Layout) -> str:
     """The delimiter that cuts the most rows near the top into the same number of cells."""
-    lines = _lines(text[:_SAMPLE_CHARACTERS])[layout.skip :]
+    lines = lines_of(text[:_SAMPLE_CHARACTERS])[layout.skip :]
     # Comments are prose, whose commas and spaces say nothing about the rows.
     lines = [line for line in lines if not line.startswith("# ")] or lines
     top = "\n".join(islice(filter(str.strip, lines), SAMPLE_ROWS))
@@ -188,7 +120,9 @@ def _delimiter(path: Path, text: str, layout: Layout) -> str:
     def cut(delimiter: str) -> list[list[str]]:
         """The rows of the commonest width, unless that is a single cell."""
         splitter = Splitter(delimiter, layout.quotes != "text")
-        rows = [[splitter.text_of(cell[1]) for cell in row] for row in _spelled_rows(top, splitter)]
+        regular = regular_rows(top, splitter)
+        spelled = ([splitter.text_of(c[1]) for c in row] for row in spelled_rows(top, splitter))
+        rows = regular[1] if regular else list(spelled)
         # The upper half may be all title.
         usual = mode(map(len, reversed(rows[len(rows) // 2 :]))) if rows else 0
         return [row for row in rows if len(row) == usual > 1]
@@ -214,83 +148,3 @@ def _delimiter(path: Path, text: str, layout: Layout) -> str:
             "if spaces separate the columns, or --delimiter comma if commas do"
         )
     return "," if agreeing else " "
-
-
-def _spelled_rows(text: str, splitter: Splitter) -> Iterator[list[re.Match[str]]]:
-    start = 0
-    while start < len(text):
-        yield (row := splitter.row_at(text, start))
-        start = row[-1].end()
-
-
-def _regular(text: str, splitter: Splitter) -> tuple[list[str], list[list[str]]] | None:
-    """The rows, if each is one line whose quotes, if any, enclose whole cells."""
-    lines = source = _lines(text)
-    if splitter.delimiter == " ":
-        if "\t" in text:  # between cells it counts as a space, and inside quotes as itself
-            return None
-        source = [line.strip(" ") for line in lines]
-    reader = csv.reader(
-        source,
-        delimiter=splitter.delimiter,
-        quoting=csv.QUOTE_MINIMAL if splitter.quoting else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-    with suppress(csv.Error):
-        if len(rows := list(reader)) == len(lines):
-            return lines, rows
-    return None
-
-
-def _irregular(
-    path: Path, text: str, splitter: Splitter, layout: Layout
-) -> tuple[list[str], list[list[str]]]:
-    texts, rows = [], []
-    for number, cells in enumerate(_spelled_rows(text, splitter), layout.skip + 1):
-        whole = text[cells[0].start() : cells[-1].start(2)]
-        row = [cell[1] for cell in cells]
-        if len(whole) > (limit := csv.field_size_limit()) and max(map(len, row)) > limit:
-            raise InputError(
-                f"{path}, row {number}: a cell is past the limit of {limit:,} characters"
-            )
-        if splitter.quoting and '"' in whole:
-            if doubt := _doubtful_quote(row, whole, splitter, trusted=layout.quotes == "csv"):
-                raise InputError(f"{path}, row {number}: {doubt}")
-            row = list(map(splitter.text_of, row))
-        texts.append(whole)
-        rows.append(row)
-    return texts, rows
-
-
-def _doubtful_quote(row: list[str], whole: str, splitter: Splitter, trusted: bool) -> str | None:
-    """What is wrong with the row's quotes. A cell such as `5" nail` or `"big" one` is just text."""
-    for spelling in row:
-        if spelling.lstrip(" ").startswith('"') and spelling.count('"') % 2:
-            return (
-                f"the quotation mark that opens {spelling.strip()[:40]!r} is not closed at the end "
-                "of a cell; close it, or pass --quotes text if such marks are ordinary characters"
-            )
-    lines = _lines(whole)
-    if trusted or len(lines) == 1 or not _look_like_rows(lines, len(row), splitter.delimiter):
-        return None
-    return (
-        f"quotation marks join {len(lines)} lines that may each be a row; pass --quotes text if "
-        "the marks are ordinary characters, such as ditto marks, "
-        "or --quotes csv if they enclose a cell with line breaks"
-    )
-
-
-def _look_like_rows(lines: list[str], width: int, delimiter: str) -> bool:
-    """Whether lines that quotes have joined, into one row of this width, could be several rows."""
-    literal = Splitter(delimiter, quoting=False)
-    first, *rest = (cleaned(cell[1] for cell in literal.row_at(line)) for line in lines)
-    # Ditto marks in different columns leave the joined row wider than its lines.
-    least = min(width, len(first)) if '"' in first and '"' in rest[-1] else width
-    above = _numbers_in(first)
-    below = (_numbers_in(row) for row in rest if len(row) >= least)
-    return any(columns & above if above else columns for columns in below)
-
-
-def _numbers_in(row: list[str]) -> set[int]:
-    return {i for i, cell in enumerate(row) if is_value(cell) or is_value(cell.strip('"'))}

@@ -65,11 +65,12 @@ def read_sample(
     """
     _refuse_summary(table, besides)
     digits = order is not None and order <= 10
-    cells = {i: cleaned(table.columns[i]) for i in chosen or range(len(table.columns))}
+    candidates = chosen or [i for i in range(len(table.columns)) if i != besides]
+    cells = {i: cleaned(table.columns[i]) for i in candidates}
     if digits:
         cells = {i: _as_digits(column) for i, column in cells.items()}
     if not chosen:
-        cells = {i: cells[i] for i in coordinate_columns(table, cells, besides, target)}
+        cells = {i: cells[i] for i in coordinate_columns(table, cells, target)}
     mark = mark or _mark(table, list(cells.values()))
     blocks: list[Any] = []
     for i, column in cells.items():
@@ -124,14 +125,14 @@ def _hint(table: Table, column: int, index: int, guessed: bool) -> str:
     cell = table.columns[column][index].strip()
     if cell and cell == table.heading(column):
         return ". If this row repeats the header, delete it"
+    if len(table.columns) == 1 and re.match(r"-?[\d.]+[^\w.]+\w", cell):
+        return ". If the row holds several cells, pass the character between them as --delimiter"
     only_words = index == 0 and cell and not any(is_number(c[0].strip()) for c in table.columns)
     if only_words and table.header:
         return (
             f". If this row is the header, pass --skip {table.numbers[0] - 1}; "
             "if it gives units, delete it"
         )
-    if index == 0 and len(table.columns) == 1:
-        return ". If the row holds several cells, pass the character between them as --delimiter"
     if only_words and len(table.numbers) > 1:
         return ". If this row is the header, pass --header"
     if guessed and len(table.columns) > 1:

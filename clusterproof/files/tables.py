@@ -13,7 +13,8 @@ from pathlib import Path
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.cells import cleaned, folded, may_hold_formula
 from clusterproof.files.headers import Row, find_header, length
-from clusterproof.files.records import Layout, Splitter, read_records
+from clusterproof.files.quoting import Splitter
+from clusterproof.files.records import Layout, read_records
 from clusterproof.spec.errors import InputError, suggest
 
 # More columns than this are easier to give as a range of positions than by heading.

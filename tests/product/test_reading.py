@@ -17,6 +17,7 @@ from clusterproof.files.cells import cleaned
 from clusterproof.files.tables import write_table
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition
+from clusterproof.views.text import plain
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 PARSER = argparse.ArgumentParser()
@@ -62,6 +63,7 @@ def numbered(ids, heading=""):
         "land,2020,2019",
         "probe,400,410",
         "name,7,3",
+        "who,1,2",
         "who,x,2020",
         "who,2019Q1,2019Q2",
         "who,1O,2O",
@@ -172,6 +174,17 @@ def test_a_label_that_may_be_missing_is_asked_about(label):
     done = ask(f"x,l\n1,a\n5,{label}\n", "--target l", "row 3, column l", "--na-is-label")
     assert done.target.labels == read(output(done), "--target l --na-is-label").target.labels
     assert done.target.labels == (0, 1)
+
+
+def test_a_title_with_a_number_in_it_is_passed_over_and_reported():
+    done = read("Survey,,,\nRows:,2,,\n\nname,x,y,l\np,1,2,a\nq,4,5,b\n", "--target l")
+    assert points(done) == [[1, 2], [4, 5]]
+    assert "Passed over as a title: 2 rows, from row 1 on" in plain(job.summary(done))
+
+
+def test_a_label_given_as_the_target_makes_no_point_a_header():
+    with pytest.raises(InputError, match="no column 'a'; it has no header"):
+        read("1,2,a\n3,4,a\n7,7,b\n", "--target a")
 
 
 def test_signs_are_labels():
