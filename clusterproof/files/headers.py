@@ -231,8 +231,9 @@ def _in_order(cells: Row) -> bool:
     """Whether there are several numbers, and they only rise or only fall."""
     steps = [b - a for a, b in pairwise(map(rough_value, cells))]
     # A last 0 ends no scale: it is the cluster that `--output` gives the first point.
-    falling = all(step < 0 for step in steps) and cells[-1:] != ["0"]
-    return bool(steps) and (falling or all(step > 0 for step in steps))
+    if not steps or cells[-1] == "0":
+        return False
+    return all(step > 0 for step in steps) or all(step < 0 for step in steps)
 
 
 def _look_like_headings(cells: Row, below: Sequence[Row], alone: bool) -> bool:

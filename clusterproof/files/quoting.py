@@ -173,7 +173,7 @@ def _look_like_rows(lines: list[str], width: int, literal: Splitter) -> bool:
     """Whether lines that quotes have joined, into one row of this width, could be several rows."""
     first, *rest = (cleaned(cell[1] for cell in literal.row_at(line)) for line in lines)
     # Ditto marks in different columns leave the joined row wider than its lines.
-    least = min(width, len(first)) if '"' in first and '"' in rest[-1] else width
+    least = min(width, len(first)) if '"' in first and '"' in rest[-1][1:] else width
     above = _numbers_in(first)
     below = (_numbers_in(row) for row in rest if len(row) >= least)
     return any(columns & above if above else columns for columns in below)

@@ -111,28 +111,30 @@ def _arff(path: Path, lines: list[str]) -> InputError:
 
 
 def _delimiter(path: Path, text: str, layout: Layout) -> str:
-    """The delimiter that cuts the most rows near the top into the same number of cells."""
+    """The delimiter that cuts the rows near the top most evenly."""
     lines = lines_of(text[:_SAMPLE_CHARACTERS])[layout.skip :]
     # Comments are prose, whose commas and spaces say nothing about the rows.
     lines = [line for line in lines if not line.startswith("# ")] or lines
     top = "\n".join(islice(filter(str.strip, lines), SAMPLE_ROWS))
 
-    def cut(delimiter: str) -> list[list[str]]:
-        """The rows of the commonest width, unless that is a single cell."""
+    def cut(delimiter: str) -> tuple[float, list[list[str]]]:
+        """The share of rows of the commonest width, and those rows. One cell is no width."""
         splitter = Splitter(delimiter, layout.quotes != "text")
         regular = regular_rows(top, splitter)
         spelled = ([splitter.text_of(c[1]) for c in row] for row in spelled_rows(top, splitter))
         rows = regular[1] if regular else list(spelled)
         # The upper half may be all title.
         usual = mode(map(len, reversed(rows[len(rows) // 2 :]))) if rows else 0
-        return [row for row in rows if len(row) == usual > 1]
+        even = [row for row in rows if len(row) == usual > 1]
+        return len(even) / max(len(rows), 1), even
 
-    cuts = {delimiter: cut(delimiter) for delimiter in DELIMITERS if delimiter in top}
-    best = max(cuts, key=lambda delimiter: len(cuts[delimiter]), default=",")
-    agreeing = len(cuts.get(best, ()))
+    shares = {delimiter: cut(delimiter)[0] for delimiter in DELIMITERS if delimiter in top}
+    best = max(shares, key=shares.__getitem__, default=",")
+    agreeing = shares.get(best, 0)
     if agreeing and best != ",":
         return best
-    spaced = [row for row in cut(" ") if any(map(is_value, cleaned(row)))] if " " in top else []
+    share, even = cut(" ") if " " in top else (0, [])
+    spaced = [row for row in even if any(map(is_value, cleaned(row)))]
     if not spaced:
         return ","
     line = " ".join(spaced[0])
@@ -142,7 +144,7 @@ def _delimiter(path: Path, text: str, layout: Layout) -> str:
             "if spaces separate the columns, or --delimiter tab if they mark thousands"
         )
     commas = [cell for row in spaced for cell in row if "," in cell]
-    if agreeing and 2 * len(spaced) >= agreeing and commas and all(map(_DECIMAL.fullmatch, commas)):
+    if agreeing and 2 * share >= agreeing and commas and all(map(_DECIMAL.fullmatch, commas)):
         raise InputError(
             f"{path}: {line:.40} may have decimal commas; pass --delimiter space "
             "if spaces separate the columns, or --delimiter comma if commas do"

@@ -39,6 +39,7 @@ SAVED = {
     "tabs and decimal commas": CLEAN.replace(",", "\t").replace(".", ","),
     "between spaces": CLEAN.replace(",", "  ").replace("\n", " \n "),
     "between spaces and tabs": CLEAN.replace(",", " ").replace("2 a", "2\ta"),
+    "commas in notes": 'x;y;label;n\n0.1;2;a;",\n,"\n-3;1234.5;b;",\n,"\n1.125;0;a;",\n,"\n',
     "long title": "One\nTwo\nThree\nFour\nFive\n" + CLEAN.replace(",", ";"),
     "comments": "# made by, and for, us\n#\n" * 80 + CLEAN,
     "R": '"","x","y","label"\n"1",0.1,2,"a"\n"3",-3,1234.5,"b"\n"7",1.125,0,"a"\n',
