@@ -61,8 +61,7 @@ def suspects(vectors: Residues, room: int, wanted: int, effort: Effort) -> list[
                     seen.add(key)
                     search(less, left)
 
-    if len(vectors) >= wanted:
-        search(vectors, room)
+    search(vectors, room)
     return list(found.values())
 
 

@@ -11,6 +11,7 @@ from clusterproof.spec.transcript import Transcript
 
 if TYPE_CHECKING:
     from clusterproof.proofs.lemmas import Fact, Lemma
+    from clusterproof.proofs.workers.pool import Pool
 
 PAPER = "Lelkes and Reyzin"
 DERIVED = "derived here"
@@ -22,7 +23,8 @@ class Entry:
 
     `seconds` is roughly how long it takes: slow entries start first. `deep` entries run only when
     asked for. `proof` builds the lemma that a solver's entry proves, and `tests` are the axioms and
-    rules that an entry evaluates on real examples.
+    rules that an entry evaluates on real examples. An entry that hands out jobs of its own has
+    `on_pool`, which the ledger calls with its workers in place of `decide`.
     """
 
     headings: tuple[Heading, ...]
@@ -31,6 +33,7 @@ class Entry:
     deep: bool = False
     proof: Callable[[], Lemma] | None = None
     tests: tuple[Fact, ...] = ()
+    on_pool: Callable[[Pool], Sequence[Finding]] | None = None
 
 
 class Topic(list[Entry]):

@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import partial
 
-from clusterproof.proofs.candidate import Candidate
+from clusterproof.proofs.campaign import Campaign
+from clusterproof.proofs.candidate import Candidate, candidates
+from clusterproof.proofs.dossier import dossiers
 from clusterproof.proofs.engines.exhaust import exhaust, tiny_problems
 from clusterproof.proofs.engines.sample import Rung, sample
 from clusterproof.proofs.engines.shrink import confirm, shrink
 from clusterproof.proofs.engines.tally import Doubt, Tally
 from clusterproof.proofs.entry import Entry
-from clusterproof.proofs.findings import TRUE_KEY, finding_of, heading_of
-from clusterproof.proofs.verdicts import Finding, Verdict
+from clusterproof.proofs.findings import TRUE_ENCODING, TRUE_KEY, finding_of, heading_of
+from clusterproof.proofs.schedule import Effort
+from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.proofs.workers.parcel import by_recipe
+from clusterproof.proofs.workers.pool import Pool, open_pool
+from clusterproof.spec import published
 from clusterproof.spec.concepts.base import Size
+from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, WorstCase
+from clusterproof.spec.learner import Factory
 from clusterproof.spec.problem import Problem
 
 
@@ -35,9 +45,9 @@ def explored(
             tally.doubt = tally.doubt or Doubt("some of the problems were too large to explore")
         return tally
 
-    entry = _entry(candidate, source, "explored", "exploration", run, Verdict.EXHAUSTIVE)
-    headings = tuple(replace(h, trusts=(*h.trusts, TRUE_KEY)) for h in entry.headings)
-    return Entry(headings, entry.decide, seconds, deep)
+    headings = _headings(candidate, source, "explored", "exploration", (TRUE_KEY,))
+    entry = _entry(candidate, headings, run, Verdict.EXHAUSTIVE)
+    return replace(entry, seconds=seconds, deep=deep)
 
 
 def fuzzed(
@@ -54,7 +64,8 @@ def fuzzed(
     def run() -> Tally:
         return sample(candidate, [Rung(Size(*size)) for size in sizes], 0, games)
 
-    entry = _entry(candidate, source, "fuzzed", "sampling", run, Verdict.SAMPLED)
+    headings = _headings(candidate, source, "fuzzed", "sampling")
+    entry = _entry(candidate, headings, run, Verdict.SAMPLED)
     return replace(entry, seconds=seconds, deep=deep)
 
 
@@ -73,50 +84,107 @@ def generated(
 
         return generate(candidate, Size(*largest), examples)
 
-    entry = _entry(candidate, source, "hypothesis", "Hypothesis", run, Verdict.SAMPLED)
+    headings = _headings(candidate, source, "hypothesis", "Hypothesis")
+    entry = _entry(candidate, headings, run, Verdict.SAMPLED)
     return replace(entry, seconds=seconds)
 
 
+def checked(learner: Factory, source: str, effort: Effort, *, deep: bool = False) -> list[Entry]:
+    """What `check` does with this fixed effort, on each of the learner's sets of claims.
+
+    Ids end in `.checked`, or `.checked.deep`.
+    """
+    suffix = "checked.deep" if deep else "checked"
+    method = f"`check --games {effort.games}`"
+    entries = []
+    for position, candidate in enumerate(candidates(learner)):
+        headings = _headings(candidate, source, suffix, method, (TRUE_KEY, TRUE_ENCODING))
+        on_pool = partial(_campaign, learner, position, effort, headings)
+        decide = partial(_on_own_pool, on_pool)
+        seconds = 30 if deep else 3
+        entries.append(Entry(tuple(headings.values()), decide, seconds, deep, on_pool=on_pool))
+    return entries
+
+
+def _on_own_pool(on_pool: Callable[[Pool], Sequence[Finding]]) -> Sequence[Finding]:
+    with open_pool() as pool:
+        return on_pool(pool)
+
+
+def _campaign(
+    learner: Factory, position: int, effort: Effort, headings: dict[str, Heading], pool: Pool
+) -> list[Finding]:
+    try:
+        dossier = dossiers(pool, by_recipe(partial(candidates, learner)))[position]
+        campaign = Campaign(pool, dossier, effort)
+        campaign.run()
+    except InputError as error:  # it would end the whole run, and the other results still count
+        return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))] * len(headings)
+    by_claim = {result.claim: result for result in campaign.results()}
+    findings = {
+        name: Finding(**{f.name: getattr(by_claim[heading.claim], f.name) for f in fields(Finding)})
+        for name, heading in dossier.headings.items()
+    }
+    return [_if_games_finish(findings, name, heading) for name, heading in headings.items()]
+
+
 def _entry(
-    candidate: Candidate,
-    source: str,
-    suffix: str,
-    method: str,
-    run: Callable[[], Tally],
-    green: Verdict,
+    candidate: Candidate, headings: dict[str, Heading], run: Callable[[], Tally], green: Verdict
 ) -> Entry:
-    """One heading for each declared invariant. Each also promises that the games are finished."""
-    always = (PARTITIONS, FINISHES)
-    declared = [c for c in candidate.claims.invariants if c not in always]
-    headings = {
+    def decide() -> Sequence[Finding]:
+        tally = run()
+        shrink_and_confirm(candidate, tally)
+        findings = {
+            each.name: finding_of(tally, candidate.id_of(each), each.name)
+            for each in candidate.claims.invariants
+        }
+        found = (_if_games_finish(findings, name, heading) for name, heading in headings.items())
+        return [replace(each, verdict=green) if each.verdict.ok else each for each in found]
+
+    return Entry(tuple(headings.values()), decide)
+
+
+def _headings(
+    candidate: Candidate, source: str, suffix: str, method: str, trusts: Sequence[str] = ()
+) -> dict[str, Heading]:
+    """One for each declared invariant, by name. Each also promises that the games are finished."""
+    return {
         invariant.name: replace(
             heading := heading_of(candidate, invariant),
             claim=f"{heading.claim}.{suffix}",
             statement=f"the learner finishes, and {heading.statement}",
             source=source,
+            subject=subject_of(candidate.factory),
             method=method,
+            trusts=(*heading.trusts, *trusts),
         )
-        for invariant in declared
-        if not isinstance(invariant, WorstCase)
+        for invariant in candidate.claims.invariants
+        if invariant not in (PARTITIONS, FINISHES) and not isinstance(invariant, WorstCase)
     }
 
-    def decide() -> Sequence[Finding]:
-        tally = run()
-        _shrink_and_confirm(candidate, tally)
-        findings = []
-        for name, heading in headings.items():
-            culprits = [n for n in (name, PARTITIONS.name, FINISHES.name) if n in tally.breaches]
-            finding = finding_of(tally, heading.claim, culprits[0] if culprits else name)
-            findings.append(replace(finding, verdict=green) if finding.verdict.ok else finding)
-        return findings
 
-    return Entry(tuple(headings.values()), decide)
+def subject_of(learner: Factory) -> Subject:
+    """Whether the learner is one of the printed algorithms."""
+    printed = learner.__module__.startswith(f"{published.__name__}.")
+    return Subject.PRINTED if printed else Subject.CODE
 
 
-def _shrink_and_confirm(candidate: Candidate, tally: Tally) -> None:
+def _if_games_finish(findings: dict[str, Finding], name: str, heading: Heading) -> Finding:
+    """The worst of the findings for this invariant and for the two that every learner claims."""
+    worst = min(
+        (findings[each] for each in (name, PARTITIONS.name, FINISHES.name)),
+        key=lambda each: (each.verdict.ok, each.verdict is not Verdict.REFUTED),
+    )
+    if (game := worst.counterexample) and game.flaw:
+        game = replace(game, flaw=replace(game.flaw, claim=heading.claim))
+    return replace(worst, counterexample=game)
+
+
+def shrink_and_confirm(candidate: Candidate, tally: Tally, seconds: float = math.inf) -> None:
+    """Replace each refutation with a small one that fresh learners repeat, or with a doubt."""
     for name, breach in list(tally.breaches.items()):
         if breach.verdict is Verdict.REFUTED:
-            confirmed = confirm(candidate, name, shrink(candidate, name, breach.game))
+            confirmed = confirm(candidate, name, shrink(candidate, name, breach.game, seconds))
             if isinstance(confirmed, Doubt):
                 del tally.breaches[name]
                 tally.doubt = confirmed

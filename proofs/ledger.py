@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from clusterproof.proofs import theorems
 from clusterproof.proofs.entry import Entry, Topic
-from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Verdict
+from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
 from clusterproof.proofs.workers.parcel import Parcel, by_recipe, by_value
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.proofs.workers.supervisor import Job
@@ -23,6 +23,20 @@ T = TypeVar("T")
 
 #: Told how much of the work is done, from 0 to 1, and what was done last.
 Progress = Callable[[float, str], None]
+
+
+class Patience(NamedTuple):
+    """An entry has hung after `least` seconds of silence, plus `factor` times its usual time."""
+
+    least: float
+    factor: float
+
+
+#: The solver limits itself by counting steps, so the clock is only a backstop.
+FOR_MODELS = Patience(120, 20)
+FOR_LEARNERS = Patience(30, 20)
+#: The run is red already, and each entry that plays the same learner would hang in its turn.
+AFTER_A_HANG = Patience(3, 3)
 
 
 @dataclass(frozen=True)
@@ -36,10 +50,12 @@ class Listing:
     deep: bool
     has_proof: bool
     tests: frozenset[str]
+    on_pool: Callable[[Pool], Sequence[Finding]] | None
 
-    def job(self, function: Callable[[Entry], T]) -> Job[T]:
+    def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
         """`function(entry)`, to be called in a worker."""
-        return Job(partial(_call, function, self.parcel, self.position), 120 + 20 * self.seconds)
+        call = partial(_call, function, self.parcel, self.position)
+        return Job(call, patience.least + patience.factor * self.seconds)
 
 
 def _call(function: Callable[[Entry], T], parcel: Parcel[Sequence[Entry]], position: int) -> T:
@@ -75,6 +91,7 @@ def _list(parcel: Parcel[Sequence[Entry]], remote: bool = False) -> list[Listing
             entry.deep,
             entry.proof is not None,
             frozenset(fact.name for fact in entry.tests),
+            entry.on_pool,
         )
         for position, entry in enumerate(parcel.open())
     ]
@@ -123,24 +140,40 @@ def _findings(entry: Entry) -> Sequence[Finding]:
     return entry.decide()
 
 
+def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, Sequence[Finding]]]:
+    """Each entry with its findings, as it ends.
+
+    Those that hand out their own jobs go first. They time each call of a learner, and so are the
+    quickest to notice one that hangs.
+    """
+    for_learners = FOR_LEARNERS
+    for listing in chosen:
+        if listing.on_pool:
+            findings = listing.on_pool(pool)
+            if any(each.verdict is Verdict.UNKNOWN and each.counterexample for each in findings):
+                for_learners = AFTER_A_HANG
+            yield listing, findings
+    futures = {}
+    for listing in sorted(chosen, key=lambda listing: -listing.seconds):
+        if not listing.on_pool:
+            plays = listing.headings[0].subject is not Subject.MODEL
+            job = listing.job(_findings, for_learners if plays else FOR_MODELS)
+            futures[pool.submit(job)] = listing
+    for future in as_completed(futures):
+        listing, outcome = futures[future], future.result()
+        if outcome.failure or outcome.value is None:
+            lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}")
+            yield listing, [lost] * len(listing.headings)
+        else:
+            yield listing, outcome.value
+
+
 def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progress) -> Report:
     """Run the entries. Interrupted, it reports the claims that it did not reach as unknown."""
-    futures = {
-        pool.submit(listing.job(_findings)): listing
-        for listing in sorted(chosen, key=lambda listing: -listing.seconds)
-    }
     found: dict[Heading, Finding] = {}
     done, total, interrupted = 0.0, sum(listing.seconds for listing in chosen), False
     try:
-        for future in as_completed(futures):
-            listing, outcome = futures[future], future.result()
-            findings = outcome.value
-            if outcome.failure or findings is None:
-                doing = f". {findings}" if isinstance(findings, str) else ""  # its last word
-                lost = Finding(
-                    verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}{doing}"
-                )
-                findings = [lost] * len(listing.headings)
+        for listing, findings in _decided(pool, chosen):
             found.update(zip(listing.headings, findings, strict=True))
             done += listing.seconds
             progress(done / total, listing.headings[0].claim)

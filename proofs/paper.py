@@ -35,6 +35,12 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "game.*",
         ),
         Statement(
+            "The teacher's contract",
+            "A split names an impure cluster. A merge names two clusters of which one target "
+            "cluster holds all or, for a noisy teacher, a fraction η of each.",
+            "contract.*",
+        ),
+        Statement(
             "Parity and linear functionals",
             "Algorithm 1 clusters the level sets of a linear functional over a finite field "
             "efficiently. Each merge gives an equation for the secret, and each proposal is pure.",
@@ -97,6 +103,7 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Learning is possible when a merge holds of only a fraction of each cluster (Awasthi "
             "and Zadeh).",
             "*nois*",
+            but="contract.*",
         ),
     ),
     "The paper's open problems": (

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from clusterproof.impl.learners.functional import ClusterFunctional
 from clusterproof.impl.learners.hyperplanes import ClusterHyperplanes
 from clusterproof.proofs.candidate import candidates
-from clusterproof.proofs.entry import DERIVED, PAPER, Entry, Topic
+from clusterproof.proofs.entry import DERIVED, PAPER, Topic
 from clusterproof.proofs.learner_entries import explored, fuzzed, generated
-from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.published.algorithm1 import Algorithm1
 from clusterproof.spec.published.algorithm2 import Algorithm2
 
@@ -18,15 +15,8 @@ ENTRIES = Topic(40)
 _ONE = f"{PAPER}, Algorithm 1"
 _TWO = f"{PAPER}, Algorithm 2; this form of the bound is {DERIVED}"
 
-
-def _printed(entry: Entry) -> Entry:
-    return replace(
-        entry, headings=tuple(replace(h, subject=Subject.PRINTED) for h in entry.headings)
-    )
-
-
-ENTRIES += [_printed(generated(each, _ONE, (10, 4, 0), 60)) for each in candidates(Algorithm1)]
-ENTRIES += [_printed(generated(each, _TWO, (10, 3, 3), 100)) for each in candidates(Algorithm2)]
+ENTRIES += [generated(each, _ONE, (10, 4, 0), 60) for each in candidates(Algorithm1)]
+ENTRIES += [generated(each, _TWO, (10, 3, 3), 100) for each in candidates(Algorithm2)]
 for _each in candidates(ClusterFunctional):
     ENTRIES += [
         generated(_each, _ONE, (24, 10, 0), 60),

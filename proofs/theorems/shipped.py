@@ -1,0 +1,21 @@
+"""Every shipped learner, under all the engines of `check`, and with every branch reached."""
+
+from __future__ import annotations
+
+from clusterproof.impl.learners.best import LEARNERS, learner_named
+from clusterproof.proofs.directed import branch_entries
+from clusterproof.proofs.directed_cases import CASES
+from clusterproof.proofs.entry import Topic
+from clusterproof.proofs.learner_entries import checked
+from clusterproof.proofs.schedule import Effort
+
+ENTRIES = Topic(49)
+
+QUICK, DEEP = Effort(games=60), Effort(games=2000, seed=1)
+_SOURCE = "declared on the learner"
+
+for _learner in map(learner_named, LEARNERS):
+    ENTRIES += checked(_learner, _SOURCE, QUICK)
+    ENTRIES += checked(_learner, _SOURCE, DEEP, deep=True)
+# A learner with no cases reaches none of its branches, and its result says so.
+ENTRIES += branch_entries({learner_named(name): CASES.get(name, tuple) for name in LEARNERS})
