@@ -11,12 +11,14 @@ import ast
 import builtins
 import importlib.util
 import inspect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from types import ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-#: The name under which a probed module finds the function that notes a visit.
-_VISIT = "__visit__"
+T = TypeVar("T")
+
+#: The names under which a probed module finds the functions that note a visit.
+_VISIT, _VISIT_IF_REPEATED = "__visit__", "__visit_if_repeated__"
 
 
 class Branch(NamedTuple):
@@ -62,8 +64,11 @@ class Probed:
             tree = _parsed(name)
             _Probes(name, self.branches).add_to_functions(tree)
             copy = self._copies[name] = ModuleType(name)
-            own = {"__import__": self._import, _VISIT: self._visited.add}
-            vars(copy)["__builtins__"] = vars(builtins) | own
+            vars(copy)["__builtins__"] = vars(builtins) | {
+                "__import__": self._import,
+                _VISIT: self._visited.add,
+                _VISIT_IF_REPEATED: self._visit_if_repeated,
+            }
             file = inspect.getfile(importlib.import_module(name))
             exec(compile(ast.fix_missing_locations(tree), file, "exec"), vars(copy))
         return self._copies[name]
@@ -71,6 +76,12 @@ class Probed:
     def unreached(self) -> list[Branch]:
         """What has not happened since the copies were made, in the order of the text."""
         return sorted(each for n, each in enumerate(self.branches) if n not in self._visited)
+
+    def _visit_if_repeated(self, number: int, items: Iterable[T]) -> Iterator[T]:
+        for index, item in enumerate(items):
+            if index == 1:
+                self._visited.add(number)
+            yield item
 
     def _import(self, name: str, scope: Any, local: Any, wanted: Sequence[str], level: int) -> Any:
         if wanted and name in self._names:
@@ -93,6 +104,8 @@ class _Probes:
             for each in list(ast.walk(node)):
                 self._add_to_choices(each)
                 self._add_to_blocks(each)
+                if isinstance(each, ast.For):
+                    self._add_to_loop(each)
         else:
             for child in ast.iter_child_nodes(node):
                 self.add_to_functions(child)
@@ -118,8 +131,11 @@ class _Probes:
         for part in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, part, None), list):
                 block[:] = [each for statement in block for each in self._run(statement)]
-        if isinstance(node, ast.For):
-            node.orelse.insert(0, ast.Expr(self._probe(node, "the loop never ran to its end")))
+
+    def _add_to_loop(self, loop: ast.For) -> None:
+        loop.orelse.insert(0, ast.Expr(self._probe(loop, "the loop never ran to its end")))
+        number = self._number(loop, "the loop never went round twice")
+        loop.iter = ast.Call(ast.Name(_VISIT_IF_REPEATED, ast.Load()), [number, loop.iter], [])
 
     def _run(self, statement: ast.stmt) -> list[ast.stmt]:
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
@@ -139,9 +155,11 @@ class _Probes:
         return ast.copy_location(ast.IfExp(test, true, false), test)
 
     def _probe(self, node: ast.stmt | ast.expr, missed: str) -> ast.expr:
+        return ast.Call(ast.Name(_VISIT, ast.Load()), [self._number(node, missed)], [])
+
+    def _number(self, node: ast.stmt | ast.expr, missed: str) -> ast.expr:
         self._branches.append(Branch(self._module, node.lineno, missed))
-        number = ast.Constant(len(self._branches) - 1)
-        return ast.Call(ast.Name(_VISIT, ast.Load()), [number], [])
+        return ast.Constant(len(self._branches) - 1)
 
 
 def _after(probe: ast.expr, value: ast.expr) -> ast.expr:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -44,11 +45,13 @@ class Game:
     """A game that the learner must finish with all its invariants kept.
 
     The problem may have a class or a contract on which the learner declares nothing.
+    `at_most` is for a game in which its method promises fewer queries than its bound does.
     """
 
     problem: Problem
     target: Proposal
     teacher: Teacher = first
+    at_most: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -128,8 +131,9 @@ def _heading(learner: Factory) -> Heading:
 def _decide(together: Mapping[Factory, Cases]) -> list[Finding]:
     probed = Probed(sorted({module for learner in together for module in modules_of(learner)}))
     runs = {learner: _run_all(learner, cases(), probed) for learner, cases in together.items()}
+    failed = [name_of(learner) for learner, run in runs.items() if isinstance(run, Finding)]
     return [
-        run if isinstance(run, Finding) else _measured(learner, run, probed)
+        run if isinstance(run, Finding) else _measured(learner, run, probed, failed)
         for learner, run in runs.items()
     ]
 
@@ -173,15 +177,21 @@ def _play(learner: Factory, copy: Factory, game: Game) -> Finding | None:
     candidate, tally = _candidate(copy, problem), Tally()
     if not candidate.assumes(problem, target):
         return Finding(verdict=Verdict.VACUOUS, detail=f"{problem!r} breaks the assumptions")
+    claim = _heading(learner).claim
     with tally.doubting():
         try:
-            tally.count(trial(candidate, problem, target, game.teacher, keys=Keys()))
+            played = trial(candidate, problem, target, game.teacher, keys=Keys())
         except TooLarge as refusal:
             return _refuted(f"it refused {problem!r}, which is within its limits: {refusal}")
-    if tally.counts["games"] and not tally.breaches and not tally.doubt:
-        return None
-    shrink_and_confirm(_candidate(learner, problem), tally, SHRINKING_SECONDS)
-    return _failure(tally, _heading(learner).claim)
+        tally.note_breaches(played)
+    if tally.breaches or tally.doubt:
+        shrink_and_confirm(_candidate(learner, problem), tally, SHRINKING_SECONDS)
+        return _failure(tally, claim)
+    if (queries := len(played.rounds)) > game.at_most:
+        reason = f"it took {queries} queries, and its method takes at most {game.at_most} here"
+        slow = replace(played.game, flaw=Flaw(claim, reason))
+        return Finding(verdict=Verdict.REFUTED, detail=reason, counterexample=slow)
+    return None
 
 
 def _failure(tally: Tally, claim: str) -> Finding:
@@ -215,13 +225,18 @@ def _provoke(learner: Factory, refusal: Refusal) -> Finding | None:
     )
 
 
-def _measured(learner: Factory, counts: Counter[str], probed: Probed) -> Finding:
+def _measured(
+    learner: Factory, counts: Counter[str], probed: Probed, failed: Sequence[str]
+) -> Finding:
     modules = modules_of(learner)
     total = sum(branch.module in modules for branch in probed.branches)
     missed = [str(branch) for branch in probed.unreached() if branch.module in modules]
     scope = {"modules": sorted(modules), "branches": total, "unreached": missed, **counts}
+    if missed and failed:
+        detail = f"it shares code with {failed[0]}, whose cases stopped at a failure"
+        return Finding(verdict=Verdict.UNKNOWN, detail=detail, scope=scope)
     if missed:
-        advice = "Nothing checks this code. Add a directed case that reaches it, or delete it:"
+        advice = f"no directed case reaches {len(missed)} of its branches; add one, or delete them"
         return Finding(verdict=Verdict.UNKNOWN, detail="\n".join([advice, *missed]), scope=scope)
     cases = ", ".join(f"{kind}: {count}" for kind, count in counts.items())
     summary = f"all {total:,} statements and branches ({cases})"

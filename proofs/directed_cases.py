@@ -7,17 +7,20 @@ contracts that a learner is the default for although it declares no claims on th
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from types import ModuleType
+from unittest.mock import patch
 
 import numpy as np
 
-from clusterproof.impl.teachers import stalling
+from clusterproof.impl.teachers import Preference, latest, stalling
 from clusterproof.proofs import directed_hyperplanes as hyperplanes
 from clusterproof.proofs.directed import Assertion, Case, Cases, Game, Refusal, drawn
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.base import ConceptClass
 from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
@@ -50,6 +53,13 @@ def _longest_game(q: int, n: int) -> Game:
     return _one_cluster(Problem(np.array(points), Linear(q)))
 
 
+def _padded(game: Game, zeros: int) -> Game:
+    """The same game, with all that matters after so many coordinates that are zero."""
+    problem = game.problem
+    points = [(0,) * zeros + tuple(point) for point in problem.points]
+    return replace(game, problem=Problem(points, problem.concepts, problem.k))
+
+
 def _printed_functional() -> Iterator[Case]:
     for q in _FIELDS:
         yield _longest_game(q, 5)
@@ -58,6 +68,8 @@ def _printed_functional() -> Iterator[Case]:
         yield _one_cluster(problem)
         yield Game(problem, Partition.from_labels(point[-1] for point in problem.points))
     yield _longest_game(2, 18)
+    yield _one_cluster(Problem(np.eye(36, dtype=int), Parity()))
+    yield _padded(Game(Problem(_SQUARE, Linear(3)), [[0, 1], [2, 3]]), 1100)
     yield Refusal(Problem(_SQUARE, Parity()), ValueError, "no step for a split", _SPLIT)
 
 
@@ -67,38 +79,42 @@ def _functional() -> Iterator[Case]:
         yield from drawn(Linear(q), (200, 3, q), 2)
     yield _longest_game(2, 300)
     yield _longest_game(3, 70)
+    yield from (_padded(_longest_game(q, 80), 1100) for q in (2, 3))
     yield from drawn(Parity(), (400, 70, 2), 3, Noisy("1/3"))
     yield from drawn(Parity(), (70_000, 20, 2), 1)
     yield from drawn(Linear(3), (20_000, 8, 3), 1)
     yield from drawn(Linear(5), (200, 1, 5), 1)
     yield Refusal(Problem(_SQUARE, Parity()), ValueError, "pure cluster was split", _SPLIT)
     yield Assertion(_equal_fingerprints_are_not_trusted)
-    yield Assertion(_a_repeated_merge_changes_nothing)
+    yield Assertion(_only_the_span_matters)
     yield Assertion(_a_copy_plays_by_itself)
 
 
 def _equal_fingerprints_are_not_trusted(module: Callable[[str], ModuleType]) -> bool:
     """Rows that differ are not called repeats, although their fingerprints agree."""
     repeats = module("clusterproof.impl.repeats")
-    # A fingerprint is a multiple of the row, and its lowest bits give way to the row's index.
-    step = pow(int(repeats._weights(1)[0]), -1, 2**64)
-    rows = np.array([[i % 100 * step % 2**64] for i in range(200)], dtype=np.uint64)
-    copies, originals = repeats.repeats(rows)
+    with patch.object(repeats, "_fingerprints", lambda rows: np.zeros(len(rows), np.uint64)):
+        copies, originals = repeats.repeats(np.array([[i % 100, 7] for i in range(200)]))
     return sorted(zip(originals, copies, strict=True)) == [(i, i + 100) for i in range(100)]
 
 
-def _a_repeated_merge_changes_nothing(module: Callable[[str], ModuleType]) -> bool:
-    """Hearing a merge twice before the next proposal is the same as hearing it once."""
+def _only_the_span_matters(module: Callable[[str], ModuleType]) -> bool:
+    """Merges give the same proposal and state key just if they span the same, repeats and all."""
+    functional = module("clusterproof.impl.learners.functional").ClusterFunctional
 
-    def after(times: int, q: int) -> object:
-        functional = module("clusterproof.impl.learners.functional")
-        learner = functional.ClusterFunctional(Problem(_SQUARE, Linear(q)))
-        merge = reply_naming(learner.propose(), (0, 1))
-        for _ in range(times):
-            learner.observe(merge)
+    def after(q: int, others: Iterable[int]) -> tuple[object, object]:
+        learner = functional(Problem(np.eye(12, dtype=int), Linear(q)))
+        singletons = learner.propose()
+        for other in others:
+            learner.observe(reply_naming(singletons, (0, other)))
         return learner.propose(), learner.state_key()
 
-    return all(after(0, q) != after(1, q) == after(2, q) for q in (2, 3))
+    def holds(q: int) -> bool:
+        most, fewer = after(q, range(1, 11)), after(q, range(2, 11))
+        again = after(q, [*range(10, 0, -1), 5])
+        return most == again and most[0] != fewer[0] and most[1] != fewer[1]
+
+    return holds(2) and holds(3)
 
 
 def _a_copy_plays_by_itself(module: Callable[[str], ModuleType]) -> bool:
@@ -119,7 +135,8 @@ def _halving() -> Iterator[Case]:
     yield from drawn(Parity(), (200, 11, 2), 2)
     yield from drawn(Intervals(), (30, 1, 4), 4)
     yield from drawn(Rectangles(), (10, 2, 3), 4)
-    yield from drawn(Linear(257), (300, 1, 257), 1)  # more labels than a byte holds
+    # There are more labels than a byte holds.
+    yield Game(Problem([[x] for x in range(257)], Linear(257)), Partition.singletons(257))
     yield from drawn(Intervals(), (8, 1, 3), 2, Noisy(1))
     line = Problem([[x] for x in range(3)], Intervals(), 1)
     yield Refusal(line.under(Noisy("2/3")), WrongClass, "needs merges to be true")
@@ -151,15 +168,26 @@ def _noisy_intervals() -> Iterator[Case]:
 def _rectangles() -> Iterator[Case]:
     for size in ((40, 2, 6), (30, 7, 3), (5000, 2, 2)):
         yield from drawn(Rectangles(), size, 3)
+    yield from (_padded(game, 70) for game in drawn(Rectangles(), (12, 2, 3), 1))
     yield _OTHER_CLASS
     yield Refusal(Problem([[0], [0]], Rectangles(), 2), ValueError, "pure cluster", _SPLIT)
     pair = Problem([[0], [1]], Rectangles(), 2)
     yield Refusal(pair, ValueError, "a merge was untrue", [(0,), (0, 1), (0,)])
 
 
-def _terms(concepts: Disjunctions | Conjunctions) -> Iterator[Case]:
+def _late_decoy(concepts: ConceptClass, n: int) -> Game:
+    """Many terms are merged, and then the last of them receives a point of the other cluster."""
+    *own, other = np.eye(n, dtype=int)
+    points = np.array([own[0], own[0] + own[-1] + other, *own[1:], other])
+    teacher = Preference(latest, splits_first=False)
+    return Game(Problem(points, concepts, 2), Partition.from_labels(points[:, -1]), teacher)
+
+
+def _terms(concepts: ConceptClass) -> Iterator[Case]:
     for size in ((40, 6, 4), (30, 130, 2), (5000, 14, 3)):
         yield from drawn(concepts, size, 3)
+    yield _late_decoy(concepts, 40)
+    yield _padded(_late_decoy(concepts, 4), 2100)
     yield _OTHER_CLASS
     yield Refusal(Problem([[0], [0]], concepts, 2), ValueError, "no term left", _SPLIT)
 
@@ -167,6 +195,9 @@ def _terms(concepts: Disjunctions | Conjunctions) -> Iterator[Case]:
 def _conjunctions() -> Iterator[Case]:
     yield from _terms(Conjunctions())
     yield from drawn(Conjunctions(), (64, 6, 7), 4)
+    # A decision list: the cluster of the last corner needs a term of all seven variables.
+    cube = Problem(list(product((0, 1), repeat=7)), Conjunctions(), 8)
+    yield Game(cube, Partition.from_labels((*point, 0).index(0) for point in cube.points))
     wide = Problem([bits_of(x, 40) for x in range(5)], Conjunctions(), 5)
     yield Refusal(wide, TooLarge, "number more than 200,000")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from types import ModuleType
 
@@ -34,7 +35,19 @@ def full_grid(k: int, i: int) -> Game:
 
 def crowded(k: int, i: int) -> Game:
     """k^i + 1 points in general position in an i-flat, which is a hyperplane."""
-    return layers(((0, *(t**power for power in range(1, i + 1))) for t in range(k**i + 1)), k)
+    curve = ((0, *(t**power for power in range(1, i + 1))) for t in range(k**i + 1))
+    return replace(layers(curve, k), at_most=1)
+
+
+def _simplex(dim: int) -> Game:
+    """One hyperplane, whose points only the steps of the highest dimensions can join."""
+    return layers([[0] * dim, *np.eye(dim, dtype=int)[1:].tolist()], 1)
+
+
+def _crowd_comes_last(k: int) -> Game:
+    """A grid with no crowded line, whose points all cost a merge, and then a crowded line."""
+    grid, line = list(product(range(k - 1), repeat=2)), [(k - 1, -(y**3)) for y in range(k + 1)]
+    return replace(layers(grid + line, k), at_most=len(grid) - (k - 1) + 1)
 
 
 def _mapped(game: Game, scale: int, origin: int = 0) -> Game:
@@ -46,25 +59,29 @@ def _general(m: int, dim: int, k: int) -> Game:
     return Game(*sample(_PLANES, m, dim, k))
 
 
-def _thresholds(sizes: Iterable[tuple[int, int]]) -> Iterator[Game]:
-    for k, i in sizes:
+def _pigeonhole_steps(*more: tuple[int, int]) -> Iterator[Game]:
+    """Both sides of the threshold at several (k, i), and the steps of every dimension up to 9."""
+    for k, i in ((2, 2), (2, 3), (2, 4), (3, 2), (5, 2), (8, 1), (40, 1), *more):
         yield from (full_grid(k, i), crowded(k, i))
+    yield from map(_simplex, range(2, 11))
+    yield _crowd_comes_last(9)
 
 
 def printed() -> Iterator[Case]:
     """It tries every flat, so its large cases have few points."""
-    yield from _thresholds([(1, 3), (1, 7), (2, 2), (2, 3), (3, 2), (12, 1)])
+    yield from _pigeonhole_steps()
     yield _general(17, 4, 2)  # it takes every dimension's step to keep the bound
     yield _SPLIT
 
 
 def pigeonhole() -> Iterator[Case]:
     """Past a few elements, or on long coordinates, it sieves modulo a prime first."""
-    yield from _thresholds([(1, 7), (2, 4), (3, 2), (3, 3), (12, 1), (6, 2)])
+    yield from _pigeonhole_steps((2, 5), (3, 3), (4, 3), (300, 1))
     for size in ((40, 3, 3), (30, 4, 2), (90, 2, 8)):
         yield from drawn(_PLANES, size, 6)
     yield from drawn(_PLANES, (3000, 3, 3), 1, Noisy("1/3"))
     yield _general(34, 5, 2)
+    yield _general(400, 3, 12)  # so many that the sieve works in chunks
     yield _mapped(_general(30, 3, 3), PRIME)
     yield layers([(0, 0, 0), (0, 1, 0), (0, 0, 1)], 1)  # a line and one point crowd a plane
     # The sieve suspects both arms of a cross, and the first to collapse takes the middle.
@@ -90,7 +107,7 @@ def _long_products_do_not_overflow(module: Callable[[str], ModuleType]) -> bool:
 
 def polynomial() -> Iterator[Case]:
     """It changes method at 100 monomials, at 1,000, and where coordinates are long."""
-    yield from _thresholds([(1, 7), (2, 4), (3, 2), (3, 3), (12, 1), (6, 2)])
+    yield from _pigeonhole_steps((2, 5), (3, 3), (4, 3), (300, 1))
     for size in ((30, 3, 3), (16, 4, 2), (20, 2, 5)):
         yield from drawn(_PLANES, size, 6)
     yield from drawn(_PLANES, (3000, 3, 3), 1, Noisy("1/3"))
@@ -112,10 +129,13 @@ def _scattered(m: int, dim: int, k: int) -> list[list[int]]:
 
 
 def _past_a_hundred_monomials() -> Iterator[Game]:
-    """There are 105 at k = 2 and d = 13, and a few less points leave too few forms."""
-    yield layers(_scattered(100, 13, 2), 2)
-    long_line = ([0, t, *[0] * 11] for t in range(2100))
-    yield layers([*long_line, *_scattered(97, 13, 2)], 2)
+    """There are 105 at k = 2 and d = 13, so 97 points leave too few forms to cut out a point.
+
+    Only the tangents along a line of points lead anywhere.
+    """
+    for length in (0, 3, 4000):
+        line = ([0, t, *[0] * 11] for t in range(length))
+        yield layers([*line, *_scattered(97, 13, 2)], 2)
 
 
 def _past_the_usual_work() -> Iterator[Case]:

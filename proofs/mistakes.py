@@ -18,6 +18,7 @@ from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem, sample
 from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.transcript import Transcript
 
 Decide = Callable[[], Finding]
 
@@ -106,7 +107,7 @@ def add_large_games(
         if bound >= len(set(problem.points)):
             return Finding(verdict=Verdict.VACUOUS, detail="following merges meets the bound here")
         for teacher in (first, stalling):
-            game = play(right.factory, problem, target, teacher=teacher)
+            game = _up_to(bound + 1, right.factory, problem, target, teacher)
             queries = max(queries, game.queries)
             splits = max(splits, sum(isinstance(each.reply, Split) for each in game.rounds))
             summary = f"{queries:,} queries of {bound:,}, with {splits} splits"
@@ -124,20 +125,35 @@ def add_overrun(
 
     @_claims(topic, right)(
         f"bites_at_dim_{size[1]}",
-        f"on {size[0]:,} points, a learner that only follows merges overruns the bound",
+        f"on {size[0]:,} points, it keeps the bound, which only following merges overruns",
         method="witness",
         seconds=10 if deep else 0.1,
         deep=deep,
     )
     def decide() -> Finding:
         problem, target = sample(right.claims.concepts, *size, contract=right.claims.contract)
-        bound, overran = _bound(right, problem), False
-        try:
-            play(FollowsMerges, problem, target, max_queries=bound)
-        except Undecided:
-            overran = True
-        summary = f"{'not ' * overran}finished after {bound:,} queries"
-        return witnessed(overran, summary, m=problem.m, dim=problem.dim, k=problem.k, bound=bound)
+        bound = _bound(right, problem)
+        own, merging = (
+            _up_to(bound, each, problem, target) for each in (right.factory, FollowsMerges)
+        )
+        summary = (
+            f"in {bound:,} queries, {right.name} has {'not ' * (not own.accepted)}finished, "
+            f"and following merges has {'not ' * (not merging.accepted)}".rstrip()
+        )
+        shows = own.accepted and not merging.accepted
+        return witnessed(shows, summary, m=problem.m, dim=problem.dim, k=problem.k, bound=bound)
+
+
+def _up_to(
+    queries: int, learner: Factory, problem: Problem, target: Partition, teacher: Teacher = first
+) -> Transcript:
+    """The game, cut short after so many queries."""
+    try:
+        return play(learner, problem, target, teacher=teacher, max_queries=queries)
+    except Undecided as error:
+        if error.transcript is None:
+            raise
+        return error.transcript
 
 
 def _bound(right: Candidate, problem: Problem) -> int:

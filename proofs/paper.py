@@ -121,6 +121,12 @@ PARTS: dict[str, tuple[Statement, ...]] = {
     ),
     "The ground that the proofs stand on": (
         Statement(
+            "The declared bounds",
+            "Games are held to the bounds that the learners declare, so each must be the formula "
+            "that its results state.",
+            "bounds.*",
+        ),
+        Statement(
             "Axioms",
             "Each textbook fact that a theorem trusts is evaluated on the real algebra.",
             "axioms.*",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from clusterproof.impl.game import play
@@ -41,6 +41,12 @@ def _is_split(game: Transcript) -> bool:
     return isinstance(game.rounds[0].reply, Split)
 
 
+def _is_pure_on(points: Sequence[tuple[int, int]]) -> bool:
+    """The control for a witness against Algorithm 2: the same clusters, without the flaw."""
+    problem = Problem(points, Hyperplanes(), k=2)
+    return not _is_split(_opening(Algorithm2, problem, problem.target([[0, 1], [2, 3]])))
+
+
 @_claim("algorithm1.repeated_points", "on repeated points, Algorithm 1 can take n + 2 queries")
 def _wasted_round() -> Finding:
     problem, target = Problem([[0], [0], [1]], Parity()), [[0, 1, 2]]
@@ -69,6 +75,7 @@ def _repeats_crowd_a_line() -> Finding:
     target = problem.target([[0, 1], [2, 3]])
     game = _opening(Algorithm2, problem, target)
     shows = _is_split(game) and not _is_split(_opening(ClusterHyperplanes, problem, target))
+    shows = shows and _is_pure_on([(0, 0), (0, 1), (1, 0), (1, 1)])
     return witnessed(shows, "two copies of a point crowd any line through it", game, m=4, k=2, d=2)
 
 
@@ -81,7 +88,10 @@ def _point_on_two_lines() -> Finding:
     excluded = not problem.concepts.contains(problem.points, problem.k, target)
     game = _opening(Algorithm2, problem, target)
     summary = "the origin, on both axes, joins the wrong one"
-    return witnessed(on_axes and excluded and _is_split(game), summary, game, m=4, k=2, d=2)
+    control = _is_pure_on([(0, 2), (0, 1), (1, 0), (2, 0)])
+    return witnessed(
+        on_axes and excluded and control and _is_split(game), summary, game, m=4, k=2, d=2
+    )
 
 
 class _Hasty(Algorithm2):

@@ -55,7 +55,9 @@ def _trust_is_fatal() -> Finding:
     etas = [Fraction(1, 3), Fraction(1, 2), Fraction(3, 4), Fraction(99, 100)]
     trusting = [_until_repeat(ClusterIntervals, eta) for eta in etas]
     wary = [_until_repeat(ClusterNoisyIntervals, eta) for eta in etas]
-    shows = not any(game.accepted for game in trusting) and all(game.accepted for game in wary)
+    # The noise is the cause only if the same learner finishes without it.
+    controls = [*wary, _until_repeat(ClusterIntervals, Fraction(1))]
+    shows = not any(game.accepted for game in trusting) and all(game.accepted for game in controls)
     summary = (
         f"at η = {', '.join(map(str, etas))}, ClusterIntervals merges the halves that it has just "
         "split, and ClusterNoisyIntervals finishes"

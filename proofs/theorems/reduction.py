@@ -23,9 +23,10 @@ from clusterproof.proofs.entry import PAPER, Topic, witnessed
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.counting import halving_bound
-from clusterproof.spec.families import Hmac, Oracle, Parities
+from clusterproof.spec.families import Family, Hmac, Oracle, Parities
 from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -71,10 +72,11 @@ def _few_false_alarms() -> Finding:
     # At two queries the lemma allows 16 of the 32 partitions, and at three it allows them all.
     points = list(product((0, 1), repeat=3))[:6]
     tables = [dict(zip(points, values, strict=True)) for values in product((0, 1), repeat=6)]
+    by_one_bit = [Partition.from_labels(bits) for bits in zip(*points, strict=True)]
     cases: list[tuple[Factory, Problem]] = [
         (_Guessing, Problem(points, AllPartitions(), 2)),
         (_Guessing, Problem(points, Parity())),
-        (Halving, Problem(points, Parity())),
+        (Halving, Problem(points, Explicit(by_one_bit), 2)),
     ]
     passed = []
     for (learner, problem), queries in product(cases, (1, 2)):
@@ -83,8 +85,10 @@ def _few_false_alarms() -> Finding:
         if passed[-1] > false_alarm(problem.m, queries) * len(tables):
             detail = f"{name_of(learner)} finishes on {passed[-1]} functions in {queries} queries"
             return Finding(verdict=Verdict.REFUTED, detail=detail)
-    if not any(passed):
-        return Finding(verdict=Verdict.VACUOUS, detail="no function was called keyed")
+        # A learner that never finishes meets any such limit.
+        if queries == 2 and not passed[-1]:
+            detail = f"with {name_of(learner)}, no function was called keyed"
+            return Finding(verdict=Verdict.VACUOUS, detail=detail)
     summary = (
         f"all {len(tables)} functions on 6 points, for {len(cases)} learners and 1 or 2 queries"
     )
@@ -153,28 +157,54 @@ def _short_key() -> Finding:
     )
 
 
+class _OneBit(Parities):
+    """One bit of the input, whose two values are two disjunctions, and two conjunctions."""
+
+    def function(self, key: int) -> Oracle:
+        return super().function(1 << key % self.n)
+
+
+_INPUT_BITS = 16
+#: The shipped learners that are efficient on n-bit points, each with a family inside its class.
+_CONTROLS: dict[Factory, Family] = {
+    ClusterFunctional: Parities(_INPUT_BITS),
+    ClusterDisjunctions: _OneBit(_INPUT_BITS),
+    ClusterConjunctions: _OneBit(_INPUT_BITS),
+}
+#: Enough games for a learner that wins them all to have its whole interval above zero.
+_CONTROL_TRIALS = 8
+
+
 def _real_key(key_bits: int, trials: int) -> Finding:
-    """These are the shipped learners that are efficient on n-bit points."""
-    found = {
-        name_of(learner): distinguish(
-            learner, Hmac(16, key_bits), concepts=claims_of(learner)[0].concepts, trials=trials
-        )
-        for learner in (ClusterFunctional, ClusterDisjunctions, ClusterConjunctions)
-    }
+    """A broken learner gains no advantage either, so each must first break a family of its own.
+
+    That control has the same points and the same limit on queries.
+    """
+    family = Hmac(_INPUT_BITS, key_bits)
+    found, controls = {}, {}
+    for learner, easy in _CONTROLS.items():
+        name, concepts = name_of(learner), claims_of(learner)[0].concepts
+        measure = partial(distinguish, learner, concepts=concepts, queries=key_bits + 1)
+        control = measure(easy, trials=_CONTROL_TRIALS)
+        if not _breaks(control):
+            detail = f"{name} fails its control, a family inside its own class: it has {control!r}"
+            return Finding(verdict=Verdict.VACUOUS, detail=detail)
+        found[name], controls[name] = measure(family, trials=trials), _scope(control)
     name, best = max(found.items(), key=lambda item: item[1].keyed + item[1].random)
-    scope = {"key_bits": key_bits, **{each: _scope(found[each]) for each in found}}
+    runs = {each: _scope(found[each]) for each in found}
+    scope = {"key_bits": key_bits, **runs, "controls": controls}
     # Chance alone lets a learner finish in under one game in a million.
     if best.keyed or best.random:
         return Finding(verdict=Verdict.REFUTED, detail=f"{name} has {best!r}", scope=scope)
-    summary = f"for each of {', '.join(found)}: {best!r}"
+    summary = f"each of {', '.join(found)} breaks its control, and then has {best!r}"
     return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
 
 
 for _bits, _trials, _seconds in ((128, 20, 1.2), (256, 200, 25)):
     _claim(
         f"reduction.real_key.{_bits}",
-        f"the efficient learners gain no advantage against HMAC-SHA-256 with a {_bits}-bit key, "
-        "which illustrates the theorem and does not prove it",
+        "the efficient learners break families of their own classes, and gain no advantage against "
+        f"HMAC-SHA-256 with a {_bits}-bit key, which illustrates the theorem and does not prove it",
         method=_SEEDED,
         seconds=_seconds,
         deep=_seconds > 2,
