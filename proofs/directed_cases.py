@@ -197,7 +197,7 @@ def _conjunctions() -> Iterator[Case]:
     yield from drawn(Conjunctions(), (64, 6, 7), 4)
     # A decision list: the cluster of the last corner needs a term of all seven variables.
     cube = Problem(list(product((0, 1), repeat=7)), Conjunctions(), 8)
-    yield Game(cube, Partition.from_labels((*point, 0).index(0) for point in cube.points))
+    yield Game(cube, Partition.from_labels((*point[::-1], 0).index(0) for point in cube.points))
     wide = Problem([bits_of(x, 40) for x in range(5)], Conjunctions(), 5)
     yield Refusal(wide, TooLarge, "number more than 200,000")
 

@@ -6,7 +6,7 @@ A bound that is looser than its words would pass every game.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 
 from clusterproof.impl.learners.best import LEARNERS, learner_named
@@ -71,10 +71,15 @@ FORMULAS: dict[str, Callable[[Problem], int]] = {
 }
 
 
+def _spread(values: Sequence[int]) -> list[int]:
+    """The first three, and a larger one."""
+    return sorted({*values[:3], values[:9][-1]})
+
+
 def _problems(candidate: Candidate, sizes: tuple[int, ...]) -> Iterator[Problem]:
     """Zero, then as much of a basis as there is room for, and then zero again."""
     concepts, contract = candidate.claims.concepts, candidate.claims.contract
-    for m, dim, k in product(sizes, concepts.dims[:5], concepts.k_values[:5]):
+    for m, dim, k in product(sizes, _spread(concepts.dims), _spread(concepts.k_values)):
         points = [[int(axis == i - 1) for axis in range(dim)] for i in range(m)]
         yield Problem(points, concepts, k, contract=contract)
 

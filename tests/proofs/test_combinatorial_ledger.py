@@ -69,6 +69,26 @@ def test_the_circle_is_no_witness_for_a_learner_that_finishes(monkeypatch):
     assert noise.ENTRIES[0].decide()[0].verdict is Verdict.UNKNOWN
 
 
+class Deaf(ClusterIntervals):
+    def observe(self, reply):
+        pass
+
+    def state_key(self):
+        return self.cuts
+
+
+def test_the_circle_is_no_witness_for_a_learner_that_fails_without_noise(monkeypatch):
+    monkeypatch.setattr(noise, "ClusterIntervals", Deaf)
+    assert noise.ENTRIES[0].decide()[0].verdict is Verdict.UNKNOWN
+
+
+def test_a_learner_that_never_finishes_neither_keeps_its_bound_nor_shows_that_it_bites():
+    size, deaf = (500, 1, 3), replace(RIGHT, factory=Deaf)
+    assert verdict(add_large_games, deaf, size) is Verdict.REFUTED
+    assert verdict(add_overrun, RIGHT, size) is Verdict.WITNESSED
+    assert verdict(add_overrun, deaf, size) is Verdict.UNKNOWN
+
+
 def test_tightness_is_not_witnessed_by_another_learner(monkeypatch):
     monkeypatch.setattr(intervals, "ClusterIntervals", intervals.Shattering)
     assert intervals.ENTRIES[-1].decide()[0].verdict is Verdict.UNKNOWN

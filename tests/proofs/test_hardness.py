@@ -4,6 +4,8 @@ import pytest
 
 from clusterproof.impl import distinguisher, translations
 from clusterproof.impl.distinguisher import Ending, ending
+from clusterproof.impl.learners.conjunctions import ClusterConjunctions
+from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
 from clusterproof.impl.learners.functional import ClusterFunctional
 from clusterproof.impl.learners.halving import Halving
 from clusterproof.proofs.theorems import corollaries, hardness, reduction
@@ -69,6 +71,10 @@ def test_a_broken_step_turns_just_what_rests_on_it_red(monkeypatch, step, owner,
         ("reduction.short_key", Halving, "observe", lambda self, reply: None),
         ("reduction.short_key", families, "_every_key", families._every_key.__wrapped__),
         ("reduction.real_key.128", reduction, "Hmac", lambda n, bits: families.Parities(n)),
+        ("reduction.real_key.128", ClusterFunctional, "propose", lambda self: 1 / 0),
+        ("reduction.real_key.128", ClusterDisjunctions, "observe", lambda self, reply: None),
+        ("reduction.real_key.128", ClusterConjunctions, "propose", lambda self: []),
+        ("reduction.step.random", Halving, "propose", lambda self: 1 / 0),
     ],
 )
 def test_a_broken_experiment_is_red(monkeypatch, claim, owner, name, broken):

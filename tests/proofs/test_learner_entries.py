@@ -47,6 +47,12 @@ def test_witnesses_depend_on_the_learners(monkeypatch):
     ]
 
 
+def test_a_learner_that_is_always_impure_witnesses_no_missing_assumption(monkeypatch):
+    monkeypatch.setattr(cp.Algorithm2, "threshold", lambda self, i: 2)
+    assert fine_print._repeats_crowd_a_line().verdict == "unknown"
+    assert fine_print._point_on_two_lines().verdict == "unknown"
+
+
 class _Detour(Words):
     """Reaches the slides' target in the same four queries, but not by the same proposals."""
 
