@@ -42,9 +42,9 @@ def _is_split(game: Transcript) -> bool:
 
 
 def _is_pure_on(points: Sequence[tuple[int, int]]) -> bool:
-    """The control for a witness against Algorithm 2: the same clusters, without the flaw."""
+    """The control for a witness against Algorithm 2: its clusters, alternating, with no flaw."""
     problem = Problem(points, Hyperplanes(), k=2)
-    return not _is_split(_opening(Algorithm2, problem, problem.target([[0, 1], [2, 3]])))
+    return not _is_split(_opening(Algorithm2, problem, problem.target([[0, 2], [1, 3]])))
 
 
 @_claim("algorithm1.repeated_points", "on repeated points, Algorithm 1 can take n + 2 queries")
@@ -75,7 +75,7 @@ def _repeats_crowd_a_line() -> Finding:
     target = problem.target([[0, 1], [2, 3]])
     game = _opening(Algorithm2, problem, target)
     shows = _is_split(game) and not _is_split(_opening(ClusterHyperplanes, problem, target))
-    shows = shows and _is_pure_on([(0, 0), (0, 1), (1, 0), (1, 1)])
+    shows = shows and _is_pure_on([(0, 0), (1, 0), (0, 1), (1, 1)])
     return witnessed(shows, "two copies of a point crowd any line through it", game, m=4, k=2, d=2)
 
 
@@ -88,7 +88,7 @@ def _point_on_two_lines() -> Finding:
     excluded = not problem.concepts.contains(problem.points, problem.k, target)
     game = _opening(Algorithm2, problem, target)
     summary = "the origin, on both axes, joins the wrong one"
-    control = _is_pure_on([(0, 2), (0, 1), (1, 0), (2, 0)])
+    control = _is_pure_on([(0, 2), (1, 0), (0, 1), (2, 0)])
     return witnessed(
         on_axes and excluded and control and _is_split(game), summary, game, m=4, k=2, d=2
     )
