@@ -140,25 +140,28 @@ def _findings(entry: Entry) -> Sequence[Finding]:
     return entry.decide()
 
 
+def _patience(listing: Listing, hung: bool) -> Patience:
+    if hung and not listing.has_proof:
+        return AFTER_A_HANG
+    return FOR_MODELS if listing.headings[0].subject is Subject.MODEL else FOR_LEARNERS
+
+
 def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, Sequence[Finding]]]:
     """Each entry with its findings, as it ends.
 
     Those that hand out their own jobs go first. They time each call of a learner, and so are the
     quickest to notice one that hangs.
     """
-    for_learners = FOR_LEARNERS
+    hung = False
     for listing in chosen:
         if listing.on_pool:
             findings = listing.on_pool(pool)
-            if any(each.verdict is Verdict.UNKNOWN and each.counterexample for each in findings):
-                for_learners = AFTER_A_HANG
+            hung |= any(f.verdict is Verdict.UNKNOWN and f.counterexample for f in findings)
             yield listing, findings
     futures = {}
     for listing in sorted(chosen, key=lambda listing: -listing.seconds):
         if not listing.on_pool:
-            plays = listing.headings[0].subject is not Subject.MODEL
-            job = listing.job(_findings, for_learners if plays else FOR_MODELS)
-            futures[pool.submit(job)] = listing
+            futures[pool.submit(listing.job(_findings, _patience(listing, hung)))] = listing
     for future in as_completed(futures):
         listing, outcome = futures[future], future.result()
         if outcome.failure or outcome.value is None:

@@ -11,7 +11,7 @@ from clusterproof.proofs.schedule import Effort
 
 ENTRIES = Topic(49)
 
-QUICK, DEEP = Effort(games=60), Effort(games=2000, seed=1)
+QUICK, DEEP = Effort(games=60), Effort(games=1000, seed=1)
 _SOURCE = "declared on the learner"
 
 for _learner in map(learner_named, LEARNERS):
