@@ -143,6 +143,7 @@ def _past_the_usual_work() -> Iterator[Case]:
     yield _general(15, 8, 8)
     yield layers([(0, y) for y in range(46)] + [(x, x * x) for x in range(1, 44)], 45)
     yield layers(_scattered(260, 44, 2), 2)
+    yield Refusal(layers(_scattered(1035, 44, 2), 2).problem, TooLarge, "at most 1,034 points")
     grid = list(product(range(12), repeat=2))
     yield layers([*grid[:-1], (11, 2**1200)], 12)
     yield Refusal(
