@@ -89,17 +89,19 @@ def generated(
     return replace(entry, seconds=seconds)
 
 
-def checked(learner: Factory, source: str, effort: Effort, *, deep: bool = False) -> list[Entry]:
+def checked(
+    learner: Factory, source: str, effort: Effort, cells: float = math.inf, *, deep: bool = False
+) -> list[Entry]:
     """What `check` does with this fixed effort, on each of the learner's sets of claims.
 
-    Ids end in `.checked`, or `.checked.deep`.
+    The ladders of sizes end where m × dim passes `cells`. Ids end in `.checked` or `.checked.deep`.
     """
     suffix = "checked.deep" if deep else "checked"
-    method = f"`check --games {effort.games}`"
+    method = f"`check --games {effort.games}`" + f", up to m × dim = {cells:,}" * (cells < math.inf)
     entries = []
     for position, candidate in enumerate(candidates(learner)):
         headings = _headings(candidate, source, suffix, method, (TRUE_KEY, TRUE_ENCODING))
-        on_pool = partial(_campaign, learner, position, effort, headings)
+        on_pool = partial(_campaign, learner, position, effort, cells, headings)
         decide = partial(_on_own_pool, on_pool)
         seconds = 30 if deep else 3
         entries.append(Entry(tuple(headings.values()), decide, seconds, deep, on_pool=on_pool))
@@ -112,11 +114,17 @@ def _on_own_pool(on_pool: Callable[[Pool], Sequence[Finding]]) -> Sequence[Findi
 
 
 def _campaign(
-    learner: Factory, position: int, effort: Effort, headings: dict[str, Heading], pool: Pool
+    learner: Factory,
+    position: int,
+    effort: Effort,
+    cells: float,
+    headings: dict[str, Heading],
+    pool: Pool,
 ) -> list[Finding]:
     try:
         dossier = dossiers(pool, by_recipe(partial(candidates, learner)))[position]
-        campaign = Campaign(pool, dossier, effort)
+        ladders = (tuple(s for s in each if s.m * s.dim <= cells) for each in dossier.ladders)
+        campaign = Campaign(pool, replace(dossier, ladders=tuple(filter(None, ladders))), effort)
         campaign.run()
     except InputError as error:  # it would end the whole run, and the other results still count
         return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))] * len(headings)
