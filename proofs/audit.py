@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from clusterproof.proofs.entry import Entry
@@ -14,7 +14,6 @@ from clusterproof.proofs.notation import Script, brief, readable
 from clusterproof.proofs.obligations import cited_by, obligations, support
 from clusterproof.proofs.small_models import small_model
 from clusterproof.proofs.terms import Bool
-from clusterproof.proofs.verdicts import Report, Result, Verdict
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.errors import Undecided
 
@@ -56,21 +55,6 @@ def about_proofs(
             raise Undecided(f"reading the proof of {claim} {future.result().failure}")
         answers[claim] = answer
     return answers
-
-
-def without_failed_axioms(report: Report, listings: Sequence[Listing]) -> Report:
-    """The report, where a proof is unknown if the test of a theory that it trusts is not green."""
-    tests = {listing.headings[0].claim: listing.tests for listing in listings}
-    failed = [(r, f"axiom {name}: ") for r in report if not r.ok for name in tests.get(r.claim, ())]
-
-    def judged(result: Result) -> Result:
-        for test, axiom in failed if result.verdict is Verdict.PROVED else ():
-            if any(trusted.startswith(axiom) for trusted in result.trusts):
-                detail = f"it follows from its axioms, but {test.claim} is {test.verdict}"
-                return replace(result, verdict=Verdict.UNKNOWN, summary="", detail=detail)
-        return result
-
-    return replace(report, results=tuple(map(judged, report)))
 
 
 def _support(entry: Entry) -> tuple[list[Lemma], list[Axiom]]:

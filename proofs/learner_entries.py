@@ -15,7 +15,13 @@ from clusterproof.proofs.engines.sample import Rung, sample
 from clusterproof.proofs.engines.shrink import confirm, shrink
 from clusterproof.proofs.engines.tally import Doubt, Tally
 from clusterproof.proofs.entry import Entry
-from clusterproof.proofs.findings import TRUE_ENCODING, TRUE_KEY, finding_of, heading_of
+from clusterproof.proofs.findings import (
+    TRUE_ENCODING,
+    TRUE_KEY,
+    finding_of,
+    heading_of,
+    held_to_floor,
+)
 from clusterproof.proofs.schedule import Effort
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.proofs.workers.parcel import by_recipe
@@ -26,6 +32,9 @@ from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, WorstCase
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.problem import Problem
+
+#: An entry whose sizes need more batches than this to reach the floor has the wrong sizes.
+MAX_BATCHES = 40
 
 
 def explored(
@@ -59,10 +68,11 @@ def fuzzed(
     seconds: float = 0.5,
     deep: bool = False,
 ) -> Entry:
-    """`games` seeded games, spread evenly up to each (m, dim, k). Ids end in `.fuzzed`."""
+    """Batches of seeded games, spread evenly up to each (m, dim, k). Ids end in `.fuzzed`."""
+    rungs = [Rung(Size(*size)) for size in sizes]
 
     def run() -> Tally:
-        return sample(candidate, [Rung(Size(*size)) for size in sizes], 0, games)
+        return _up_to_floor(candidate, lambda seed: sample(candidate, rungs, seed, games))
 
     headings = _headings(candidate, source, "fuzzed", "sampling")
     entry = _entry(candidate, headings, run, Verdict.SAMPLED)
@@ -82,11 +92,22 @@ def generated(
     def run() -> Tally:
         from clusterproof.proofs.engines.generate import generate
 
-        return generate(candidate, Size(*largest), examples)
+        return _up_to_floor(candidate, partial(generate, candidate, Size(*largest), examples))
 
     headings = _headings(candidate, source, "hypothesis", "Hypothesis")
     entry = _entry(candidate, headings, run, Verdict.SAMPLED)
     return replace(entry, seconds=seconds)
+
+
+def _up_to_floor(candidate: Candidate, batch: Callable[[int], Tally]) -> Tally:
+    """A batch of games for each seed from 0, until every claim has earned a pass or one fails."""
+    tally = Tally()
+    for seed in range(MAX_BATCHES):
+        tally.add(batch(seed))
+        earned = all(tally.evidence(each.name).enough for each in candidate.claims.invariants)
+        if earned or tally.breaches or tally.doubt:
+            break
+    return tally
 
 
 def checked(
@@ -146,6 +167,8 @@ def _entry(
             each.name: finding_of(tally, candidate.id_of(each), each.name)
             for each in candidate.claims.invariants
         }
+        if green is Verdict.SAMPLED:
+            findings = {name: held_to_floor(each, tally, name) for name, each in findings.items()}
         found = (_if_games_finish(findings, name, heading) for name, heading in headings.items())
         return [replace(each, verdict=green) if each.verdict.ok else each for each in found]
 

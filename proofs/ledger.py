@@ -7,7 +7,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -165,7 +165,9 @@ def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, S
     for future in as_completed(futures):
         listing, outcome = futures[future], future.result()
         if outcome.failure or outcome.value is None:
-            lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}")
+            # A job may keep a sentence that says what it is doing, in case it is killed at it.
+            doing = f". {outcome.value}" if isinstance(outcome.value, str) else ""
+            lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}{doing}")
             yield listing, [lost] * len(listing.headings)
         else:
             yield listing, outcome.value
@@ -189,4 +191,19 @@ def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progre
         for heading in listing.headings
         if matches(heading.claim, pattern)
     )
-    return Report(tuple(results), interrupted)
+    return _without_failed_axioms(Report(tuple(results), interrupted), chosen)
+
+
+def _without_failed_axioms(report: Report, listings: Sequence[Listing]) -> Report:
+    """The report, where a proof is unknown if the test of a theory that it trusts is not green."""
+    tests = {listing.headings[0].claim: listing.tests for listing in listings}
+    failed = [(r, f"axiom {name}: ") for r in report if not r.ok for name in tests.get(r.claim, ())]
+
+    def judged(result: Result) -> Result:
+        for test, axiom in failed if result.verdict is Verdict.PROVED else ():
+            if any(trusted.startswith(axiom) for trusted in result.trusts):
+                detail = f"it follows from its axioms, but {test.claim} is {test.verdict}"
+                return replace(result, verdict=Verdict.UNKNOWN, summary="", detail=detail)
+        return result
+
+    return replace(report, results=tuple(map(judged, report)))

@@ -21,7 +21,7 @@ class Verdict(StrEnum):
     WITNESSED = "witnessed"  # an existence claim, with its checked witness
     CONDITIONAL = "conditional"  # follows from a named, unproved assumption
     REFUTED = "refuted"  # a counterexample, confirmed independently
-    VACUOUS = "vacuous"  # no case met the assumptions
+    VACUOUS = "vacuous"  # no case was found in which it could have failed
     UNKNOWN = "unknown"  # could not be decided
 
     @property

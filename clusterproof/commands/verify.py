@@ -63,7 +63,6 @@ def run(arguments: argparse.Namespace) -> int:
             )
         with progress_bar() as progress:
             report = ledger.decide(pool, chosen, pattern, progress)
-            report = audit.without_failed_axioms(report, chosen)
             if arguments.cross_check and not report.interrupted:
                 progress(1, "asking cvc5")
                 report = _cross_checked(pool, report, chosen)

@@ -32,7 +32,7 @@ MEANINGS = {
     Verdict.WITNESSED: "an existence claim, with its checked witness",
     Verdict.CONDITIONAL: "follows from a named assumption that is not proved",
     Verdict.REFUTED: "a counterexample was found, and confirmed independently",
-    Verdict.VACUOUS: "no case met the assumptions, so nothing was tested",
+    Verdict.VACUOUS: "no case was found in which it could have failed, so nothing was tested",
     Verdict.UNKNOWN: "could not be decided",
 }
 

@@ -16,7 +16,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
 
-def generate(candidate: Candidate, largest: Size, examples: int) -> Tally:
+def generate(candidate: Candidate, largest: Size, examples: int, seed: int = 0) -> Tally:
     """Play up to `examples` games, steered towards long ones. Failures are not yet shrunk."""
     tally, claims = Tally(), candidate.claims
     cases = strategies.cases(
@@ -29,7 +29,7 @@ def generate(candidate: Candidate, largest: Size, examples: int) -> Tally:
     )
 
     # Every setting is given, since the default profile changes when CI is set.
-    @hypothesis.seed(0)
+    @hypothesis.seed(seed)
     @hypothesis.settings(
         backend="hypothesis",
         database=None,

@@ -73,7 +73,7 @@ def symbolic_share(
     """`symbolic`, with only as much of the effort as this class repays."""
     if not (encoding := encoding_of(candidate.claims.concepts)):
         return Tally()
-    games = round(games * encoding.gain) if games < math.inf else games
+    games = math.ceil(games * encoding.gain) if games < math.inf else games
     return symbolic(candidate, rungs, seed, games, seconds * encoding.gain)
 
 

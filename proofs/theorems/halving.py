@@ -50,11 +50,11 @@ def _uncut_line() -> tuple[Problem, Proposal]:
 
 ENTRIES += [
     explored(_ANY, _SOURCE, seconds=0.2),
-    fuzzed(_ANY, _SOURCE, [(9, 1, 2), (7, 1, 4)], 30, seconds=0.1),
+    fuzzed(_ANY, _SOURCE, [(11, 1, 2), (7, 1, 4)], 30, seconds=0.1),
     explored(_PARITY, _SOURCE, seconds=5, deep=True),
     fuzzed(_PARITY, _SOURCE, [(12, 4, 2), (60, 7, 2)], 30, seconds=0.1),
     explored(_HYPERPLANES, _SOURCE, seconds=1, deep=True),
-    fuzzed(_HYPERPLANES, _SOURCE, [(8, 2, 3), (30, 2, 2), (8, 3, 2)], 30, seconds=0.2),
+    fuzzed(_HYPERPLANES, _SOURCE, [(11, 2, 3), (30, 2, 2), (8, 3, 2)], 30, seconds=0.2),
 ]
 add_large_games(ENTRIES, _PARITY, (150, 8, 2), seconds=0.1)
 add_mistake(ENTRIES, _ANY, "queries_at_most", Rash, _alternating)

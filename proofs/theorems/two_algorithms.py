@@ -15,8 +15,8 @@ ENTRIES = Topic(40)
 _ONE = f"{PAPER}, Algorithm 1"
 _TWO = f"{PAPER}, Algorithm 2; this form of the bound is {DERIVED}"
 
-ENTRIES += [generated(each, _ONE, (10, 4, 0), 60) for each in candidates(Algorithm1)]
-ENTRIES += [generated(each, _TWO, (10, 3, 3), 100) for each in candidates(Algorithm2)]
+ENTRIES += [generated(each, _ONE, (20, 6, 0), 60) for each in candidates(Algorithm1)]
+ENTRIES += [generated(each, _TWO, (16, 3, 3), 100) for each in candidates(Algorithm2)]
 for _each in candidates(ClusterFunctional):
     ENTRIES += [
         generated(_each, _ONE, (24, 10, 0), 60),
