@@ -100,12 +100,12 @@ def generated(
 
 
 def _up_to_floor(candidate: Candidate, batch: Callable[[int], Tally]) -> Tally:
-    """A batch of games for each seed from 0, until every claim has earned a pass or one fails."""
-    tally = Tally()
+    """A batch of games for each seed from 0, until each claim has earned a pass or has failed."""
+    tally, names = Tally(), {each.name for each in candidate.claims.invariants}
     for seed in range(MAX_BATCHES):
         tally.add(batch(seed))
-        earned = all(tally.evidence(each.name).enough for each in candidate.claims.invariants)
-        if earned or tally.breaches or tally.doubt:
+        all_fail = tally.doubt or tally.breaches.keys() & {PARTITIONS.name, FINISHES.name}
+        if all_fail or all(tally.evidence(name).enough for name in names - tally.breaches.keys()):
             break
     return tally
 

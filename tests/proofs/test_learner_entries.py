@@ -13,7 +13,7 @@ from clusterproof.proofs.theorems import fine_print, slides
 METHODS = [
     lambda candidate: explored(candidate, "here", lambda: tiny_problems(candidate)[:110]),
     lambda candidate: fuzzed(candidate, "here", [(12, 3, 2)], 200),
-    lambda candidate: generated(candidate, "here", (12, 3, 2), 200),
+    lambda candidate: generated(candidate, "here", (20, 5, 2), 200),
 ]
 
 
@@ -26,6 +26,11 @@ def test_a_broken_bound_shrinks_to_three_points(method):
 
 def test_games_that_are_not_finished_fail_every_claim():
     assert [f.verdict for f in METHODS[1](*candidates(DropsRepeats)).decide()] == ["refuted"] * 2
+
+
+def test_sizes_below_the_floor_are_no_pass():
+    entry = fuzzed(*candidates(Words), "here", [(5, 3, 2)], 10)
+    assert [finding.verdict for finding in entry.decide()] == ["unknown"] * 2
 
 
 def test_exhaustive_is_not_said_of_a_problem_that_was_left_out():
