@@ -11,12 +11,11 @@ from clusterproof.files.games import load_game
 from clusterproof.proofs import ledger
 from clusterproof.proofs.candidate import Candidate, candidates
 from clusterproof.proofs.checker import Replay, check_all, replay_on
-from clusterproof.proofs.copying.original import upheld_by_original
-from clusterproof.proofs.dossier import dossiers
-from clusterproof.proofs.schedule import WARM_UP_TIMEOUTS, Effort
+from clusterproof.proofs.dossier import Dossier, dossiers
+from clusterproof.proofs.schedule import Effort
 from clusterproof.proofs.verdicts import Interrupted, Report, Result
 from clusterproof.proofs.workers.parcel import Parcel, by_value
-from clusterproof.proofs.workers.pool import open_pool
+from clusterproof.proofs.workers.pool import Pool, open_pool
 from clusterproof.spec.claims import Assumption, Claims, claims
 from clusterproof.spec.concepts.base import ConceptClass
 from clusterproof.spec.contract import TRUTHFUL, Contract
@@ -72,8 +71,8 @@ def check(
     effort = Effort(games, Effort.budget if budget is None else budget, seed, timeout)
     found, saved = candidates_for(learner, claimed, assuming, contract), load_corpus(corpus)
     with open_pool(jobs, scheduler) as pool:
-        report = check_all(pool, dossiers(pool, _copied(found)), effort, saved)
-    return _finish(_back_home(report, found, effort))
+        report = check_all(pool, _dossiers(pool, found), effort, saved)
+    return _finish(_with_classes(report, found))
 
 
 def replay(
@@ -87,11 +86,10 @@ def replay(
     if learner is None:
         return Replay(game)
     found = candidates_for(learner, claimed)
-    effort = Effort(timeout=timeout)
     with open_pool() as pool:
-        outcome = replay_on(pool, dossiers(pool, _copied(found)), game, effort)
+        outcome = replay_on(pool, _dossiers(pool, found), game, Effort(timeout=timeout))
     assert outcome.report is not None
-    return Replay(game, _back_home(outcome.report, found, effort))
+    return Replay(game, _with_classes(outcome.report, found))
 
 
 def verify(
@@ -110,16 +108,20 @@ def _finish(report: Report) -> Report:
     return report
 
 
-def _copied(found: Sequence[Candidate]) -> Parcel[Sequence[Candidate]]:
+def copy_of(found: Sequence[Candidate]) -> Parcel[Sequence[Candidate]]:
     """A copy of the candidates, with the learner's own package even if that is installed."""
     makers = (getattr(each.factory, "func", each.factory) for each in found)
     homes = (str(getattr(maker, "__module__", "")) for maker in makers)
     return by_value(found, packages={home.partition(".")[0] for home in homes})
 
 
-def _back_home(report: Report, found: Sequence[Candidate], effort: Effort) -> Report:
-    """Restate what the workers found of their copies for the caller's own learner and classes."""
-    report = upheld_by_original(report, found, (1 + WARM_UP_TIMEOUTS) * effort.timeout)
+def _dossiers(pool: Pool, found: Sequence[Candidate]) -> list[Dossier]:
+    copies = dossiers(pool, copy_of(found))
+    return [replace(each, original=found[each.position]) for each in copies]
+
+
+def _with_classes(report: Report, found: Sequence[Candidate]) -> Report:
+    """Put the caller's own concept classes back in the games that came from workers."""
     classes = {c.id_of(each): c.claims.concepts for c in found for each in c.claims.invariants}
 
     def restored(result: Result) -> Result:

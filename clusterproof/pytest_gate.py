@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import dis
+import hashlib
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from types import FrameType
 
-from clusterproof.library import Claimed, candidates_for, check
+from clusterproof.library import Claimed, candidates_for, check, copy_of
+from clusterproof.proofs.candidate import Candidate
 from clusterproof.proofs.schedule import Effort
 from clusterproof.proofs.verdicts import Report, Verdict
 from clusterproof.spec.claims import Assumption
@@ -48,12 +52,18 @@ def gate(
     homes = {c.id_of(each): place for place, c in enumerate(found) for each in c.claims.invariants}
     reasons = {_resolve(key, list(homes)): reason for key, reason in (xfail or {}).items()}
 
-    @cache
+    _refuse_if_discarded(sys._getframe(1))
+    reports: dict[tuple[int, bytes], Report] = {}
+
     def report(place: int) -> Report:
-        claims = found[place].claims
-        return check(
-            learner, claims, games=games, seed=seed, corpus=corpus, timeout=timeout, jobs=jobs
-        )
+        """The claims on one class share a campaign, unless a fixture has changed the learner."""
+        key = place, _state_of(found[place])
+        if key not in reports:
+            claims = found[place].claims
+            reports[key] = check(
+                learner, claims, games=games, seed=seed, corpus=corpus, timeout=timeout, jobs=jobs
+            )
+        return reports[key]
 
     def marks(claim: str) -> list[pytest.MarkDecorator]:
         if claim not in reasons:
@@ -72,6 +82,24 @@ def gate(
         print(describe(result))
 
     return test
+
+
+def _state_of(candidate: Candidate) -> bytes:
+    """A digest of all that a worker would be given: the learner's copy, and the environment."""
+    environment = {**os.environ, "PYTEST_CURRENT_TEST": ""}
+    return hashlib.sha256(copy_of([candidate]).data + ascii(environment).encode()).digest()
+
+
+def _refuse_if_discarded(caller: FrameType) -> None:
+    """A test function that is thrown away, or only asserted to be true, would pass unrun."""
+    steps = dis.get_instructions(caller.f_code)
+    after = next((step for step in steps if step.offset > caller.f_lasti), None)
+    # pytest rewrites an assert so that it first stores each value under a name of its own.
+    if after and (after.opname == "POP_TOP" or str(after.argval).startswith("@py_assert")):
+        raise InputError(
+            "gate() only makes a test, and this one would never run. Write "
+            "`test_mine = cp.gate(Mine)` at the top level or, in a test, `assert cp.check(Mine)`"
+        )
 
 
 def _resolve(key: str, ids: list[str]) -> str:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from clusterproof.proofs.copying.spot_checks import doubt_of_breach, play_like_copies
 from clusterproof.proofs.dossier import Dossier
 from clusterproof.proofs.engines.possible import SOLVING
 from clusterproof.proofs.engines.recheck import recheck, seconds_on_half
@@ -27,7 +28,7 @@ from clusterproof.proofs.findings import (
     held_to_floor,
 )
 from clusterproof.proofs.floor import Evidence
-from clusterproof.proofs.schedule import Effort, Schedule
+from clusterproof.proofs.schedule import WARM_UP_TIMEOUTS, Effort, Schedule
 from clusterproof.proofs.verdicts import Result, Verdict
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
@@ -61,7 +62,6 @@ class Campaign:
         self._complete = self._sampling = self._topping_up = False
         self._needs_floor = True
         self._start, self._deadline = time.monotonic(), math.inf
-        self._worst_cases = dossier.worst_cases
 
     def run(self, corpus: Sequence[Transcript] = ()) -> None:
         """Do all the work."""
@@ -105,7 +105,9 @@ class Campaign:
 
     def _weakest_evidence(self) -> Evidence | None:
         """That of the undecided claim which is furthest from the floor, if any is short of it."""
-        names = self._dossier.headings.keys() - self._worst_cases - self._tally.breaches.keys()
+        names = (
+            self._dossier.headings.keys() - self._dossier.worst_cases - self._tally.breaches.keys()
+        )
         short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
         return max(short, key=lambda evidence: evidence.missing, default=None)
 
@@ -115,13 +117,13 @@ class Campaign:
             self._confirm({name: [game] for name, game in self._refuting().items()})
 
     def replay(self, game: Transcript) -> None:
-        """Try this game. A `worst_case` claim is then judged on it like any other bound."""
+        """Try this game. A `worst_case` claim has a problem of its own, so that is explored."""
         if game.flaw and game.flaw.undecided:
             # A leak or a rare coin toss does not show in one game, so check all over again.
             return self.run([game])
         # "Fixed" is said of this game alone, so it takes no floor of other games.
-        self._worst_cases, self._needs_floor = frozenset(), False
-        self._gather([self._job(recheck, [portable(game)])])
+        self._needs_floor = False
+        self._gather([self._job(recheck, [portable(game)]), *self._schedule.worst_cases()])
         self._conclude(shrinking=False)
 
     def _gather(self, jobs: Iterable[Job[Any]], spare: Iterator[Job[Any]] | None = None) -> None:
@@ -205,6 +207,9 @@ class Campaign:
             shrunk = {name: next(outcomes).value for name in found if shrinking}
             for outcome in outcomes:
                 self._take(outcome)
+        if games and (original := self._dossier.original) and not tally.doubt:
+            broken = set(tally.breaches)
+            tally.add(play_like_copies(original, games, broken, self._effort.timeout))
         self._confirm({n: [*filter(None, [shrunk.get(n)]), game] for n, game in found.items()})
         self._complete = True
 
@@ -221,7 +226,7 @@ class Campaign:
             answers = [future.result().value for future in futures]
         for (name, (game, *others)), answer in zip(versions.items(), answers, strict=True):
             if isinstance(answer, Breach):
-                self._confirmed[name] = answer
+                self._adopt(name, answer)
             elif others:
                 self._confirm({name: others})
             elif not self._tally.doubt:
@@ -229,6 +234,14 @@ class Campaign:
                 elsewhere = ". Or the cluster's machines lack a file or a library that it needs"
                 reason = doubt.reason + (elsewhere if self._pool.remote else "")
                 self._tally.doubt = replace(doubt, reason=reason)
+
+    def _adopt(self, name: str, breach: Breach) -> None:
+        """Take a confirmed breach as a refutation, unless it was only a copy that failed."""
+        original, seconds = self._dossier.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
+        if original and (doubt := doubt_of_breach(original, name, breach.game, seconds)):
+            self._tally.doubt = self._tally.doubt or doubt
+        else:
+            self._confirmed[name] = breach
 
     def results(self) -> list[Result]:
         """One result for each claim. Only a confirmed refutation is reported as one."""
@@ -241,7 +254,9 @@ class Campaign:
         tally = replace(self._tally, breaches=breaches)
         results = []
         for name, heading in self._dossier.headings.items():
-            finding = finding_of(tally, heading.claim, name, worst_case=name in self._worst_cases)
+            finding = finding_of(
+                tally, heading.claim, name, worst_case=name in self._dossier.worst_cases
+            )
             if self._needs_floor:
                 finding = held_to_floor(finding, tally, name)
             if not self._complete and not finding.counterexample:

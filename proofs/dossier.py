@@ -30,11 +30,12 @@ LOADING_SECONDS = 60
 class Dossier:
     """Plain data about the candidate at `position` in `parcel`. `headings` go by invariant name.
 
-    `original` is the parcel as it was before it was packed for other machines.
+    `local` is the parcel as it was before it was packed for other machines. If the parcel holds
+    a copy, `original` is the candidate itself, which never leaves the caller's process.
     """
 
     parcel: Parcel[Sequence[Candidate]]
-    original: Parcel[Sequence[Candidate]]
+    local: Parcel[Sequence[Candidate]]
     position: int
     name: str
     headings: dict[str, Heading]
@@ -42,6 +43,7 @@ class Dossier:
     concepts: ConceptClass
     contract: Contract
     ladders: tuple[tuple[Size, ...], ...]
+    original: Candidate | None = None
 
     def call(self, function: Callable[..., T], *args: Any, **named: Any) -> Callable[[], T]:
         """`function(candidate, ...)`, to be called in a worker."""
@@ -49,7 +51,7 @@ class Dossier:
 
     def at_home(self) -> Dossier:
         """The same candidate, for a worker on this machine."""
-        return replace(self, parcel=self.original)
+        return replace(self, parcel=self.local)
 
     def covers(self, game: Transcript) -> bool:
         """Whether the game is of this class and contract, and has a target."""
@@ -100,9 +102,15 @@ def _describe(parcel: Parcel[Sequence[Candidate]], remote: bool) -> list[Dossier
             frozenset(c.name for c in candidate.claims.invariants if isinstance(c, WorstCase)),
             inert(candidate.claims.concepts),
             candidate.claims.contract,
-            tuple(
-                tuple(Size(*size) for size in each) for each in candidate.claims.concepts.ladders()
-            ),
+            _ladders(candidate.claims.concepts),
         )
         for position, candidate in enumerate(found)
     ]
+
+
+def _ladders(concepts: ConceptClass) -> tuple[tuple[Size, ...], ...]:
+    try:
+        ladders = tuple(tuple(Size(*size) for size in each) for each in concepts.ladders())
+    except TypeError as error:
+        raise InputError(f"ladders() of {concepts!r} must give lists of Size: {error}") from None
+    return tuple(filter(None, ladders))

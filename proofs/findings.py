@@ -78,6 +78,9 @@ def held_to_floor(finding: Finding, tally: Tally, name: str) -> Finding:
     finding = replace(finding, scope={**finding.scope, "floor": figures})
     if evidence.enough:
         return finding
+    if evidence.games >= floor.GAMES and not evidence.varied:
+        detail = "every game that counted was on one case: make the class's sample() use its rng"
+        return replace(finding, verdict=Verdict.UNKNOWN, detail=detail)
     verdict, advice = _why_short(tally, name)
     detail = (
         f"it could have failed in {evidence.games:,} of the games played, {evidence.large_games:,} "

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
 from clusterproof.spec.concepts.explicit import Explicit
@@ -17,6 +16,8 @@ LARGE_GAMES = 5
 LARGE = 10
 #: What is large where the class, the assumptions or the learner rule out problems of that size.
 LARGE_IF_LIMITED = 6
+#: The games must be on this many different cases, or a sampler that is stuck on one would do.
+CASES = 2
 #: Fewer distinct points leave next to nothing to deduce from a reply.
 LEAST_POINTS = 4
 #: Counting distinct points stops here, so that a game on very many is no dearer to judge.
@@ -44,9 +45,9 @@ def is_telling(problem: Problem, target: Partition) -> bool:
     return distinct >= LEAST_POINTS and 1 < len(target) < problem.m
 
 
-def size_class(problem: Problem) -> int:
-    """The number of points, as far as the floor tells sizes apart."""
-    return LARGE if is_listed_whole(problem) else min(problem.m, LARGE)
+def fingerprint(problem: Problem, target: Partition) -> int:
+    """A number that tells cases apart."""
+    return hash((*problem.points[:_POINTS_READ], *target.leaders[:_POINTS_READ].tolist()))
 
 
 @dataclass(frozen=True)
@@ -55,19 +56,16 @@ class Evidence:
 
     games: int
     large_games: int
+    #: The number of points from which a game is large.
     large: int
-
-    @classmethod
-    def of(cls, games_by_size: Counter[int], large: int) -> Evidence:
-        """From a count of games for each `size_class`."""
-        large_games = sum(games for size, games in games_by_size.items() if size >= large)
-        return cls(games_by_size.total(), large_games, large)
+    #: Whether the games were on enough different cases.
+    varied: bool
 
     @property
     def missing(self) -> tuple[int, int]:
         """How many more large games the floor takes, and how many of any size besides."""
         large = max(0, LARGE_GAMES - self.large_games)
-        return large, max(0, GAMES - self.games - large)
+        return large, max(GAMES - self.games - large, 0 if self.varied else GAMES)
 
     @property
     def enough(self) -> bool:

@@ -10,7 +10,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import filterfalse, product
+from itertools import filterfalse, islice, permutations, product
 from typing import Any
 
 from clusterproof.proofs.lemmas import Fact
@@ -28,6 +28,9 @@ HUGE = 10**13
 _FARTHEST = 10**40
 #: Few enough that random draws often meet a condition such as a + b = c.
 _SMALL = (0, 1, -1, 2, -2, 3, -3)
+_BY_SIZE = sorted(range(-MODERATE, MODERATE + 1), key=lambda n: (abs(n), n < 0))
+#: Enough to sweep the edges of two parameters whole, given the usual number of random draws.
+SWEPT_A_DRAW = 3
 _FRACTIONS = tuple(Fraction(n, d) for d in (2, 3, 10, MODERATE) for n in (1, -1, d + 1, -d - 1))
 _COMPARISONS = ("=", "<", "<=", ">", ">=")
 
@@ -100,6 +103,7 @@ class Instances:
                 instances.append(_with(self._draw(pools), i, number))
         if len(self._parameters) > 1:
             instances += self._corners(pools, draws)
+            instances += self._sweeps(pools, edges, SWEPT_A_DRAW * draws)
             instances += (self._aligned(self._draw(pools)) for _ in range(draws))
         if len(self.numeric) == len(self._parameters):
             instances = list(dict.fromkeys(instances))
@@ -113,9 +117,19 @@ class Instances:
     def _corners(self, pools: _Pools, limit: int) -> Iterator[Instance]:
         """Every combination of the smallest numbers, as many of those as fit within the limit."""
         each = math.floor(limit ** (1 / len(self.numeric)))
-        for numbers in product(_SMALL[:each], repeat=len(self.numeric)):
+        for numbers in product(_BY_SIZE[:each], repeat=len(self.numeric)):
             fixed = dict(zip(self.numeric, numbers, strict=True))
             yield tuple(fixed.get(i, value) for i, value in enumerate(self._draw(pools)))
+
+    def _sweeps(self, pools: _Pools, edges: dict[int, list[Any]], limit: int) -> Iterator[Instance]:
+        """One parameter held at the edge of its guard, while another runs through its numbers.
+
+        An axiom that fails along a line, such as n = 2k + 1, is met there, and seldom by chance.
+        """
+        pairs = permutations(self.numeric, 2)
+        lines = [(i, edge, j) for i, j in pairs for edge in dict.fromkeys(edges[i])]
+        for number, (i, edge, j) in islice(product(_BY_SIZE, lines), limit):
+            yield _with(_with(self._draw(pools), i, edge), j, number)
 
     def _was_listed(self, values: Instance) -> bool:
         return self._lists_all and all(values[i] in self._domains[i] for i in self.numeric)

@@ -77,13 +77,16 @@ class Schedule:
         """A first game for each worker."""
         return (self.job(warm_up, (self.effort.seed, index)) for index in range(workers))
 
+    def worst_cases(self) -> list[Job[Any]]:
+        """The job that explores the problems of the `worst_case` claims, if there are any."""
+        return [self.job(worst_cases)] if self.dossier.worst_cases else []
+
     def opening(self, workers: int) -> Iterator[Job[Any]]:
         """The tiny problems and the ladders take turns, so that neither can starve the other."""
         effort, ladders, timed = self.effort, self.dossier.ladders, self.effort.games is None
         share = effort.budget * min(workers, 2) / 2 if timed else math.inf
         lines = min(max(LINES_A_GAME * (effort.games or 0), 100_000), 5_000_000)
-        if self.dossier.worst_cases:
-            yield self.job(worst_cases)
+        yield from self.worst_cases()
         for index in range(max(TINY_JOBS, len(ladders))):
             if index < TINY_JOBS:
                 yield self.job(_exhaust_share, index, share / 2 / TINY_JOBS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ Assumption = Callable[[Problem, Partition], bool]
 F = TypeVar("F")
 
 _ATTRIBUTE = "__clusterproof_claims__"
-_records: list[list[object]] = []
+_records: list[list[tuple[object, str | None]]] = []
 
 
 def distinct_points(problem: Problem, target: Partition) -> bool:
@@ -68,7 +69,7 @@ class Claims:
             )
         setattr(factory, _ATTRIBUTE, (self, *earlier))
         for record in _records:
-            record.append(factory)
+            record.append((factory, sys._getframe(1).f_globals.get("__name__")))
         return factory
 
 
@@ -121,8 +122,8 @@ def claims_of(factory: object) -> tuple[Claims, ...]:
 
 
 @contextmanager
-def recording_claims() -> Iterator[list[object]]:
-    """A list of every learner that is given claims inside this block."""
+def recording_claims() -> Iterator[list[tuple[object, str | None]]]:
+    """A list of each learner that gets claims in this block, with the module that gave them."""
     _records.append([])
     try:
         yield _records[-1]

@@ -6,11 +6,13 @@ import ast
 import re
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.sources import load_module
+from clusterproof.files.unrun_code import last_word, under_main_guard
 from clusterproof.proofs.audit import Query
 from clusterproof.proofs.entry import Entry
 from clusterproof.proofs.lemmas import Axiom, Fact, Lemma, Theory, lemma, recording, unused_name
@@ -89,22 +91,31 @@ def _require_all_defined(
     """A lemma in code that never ran cannot be decided, and must not seem to have passed."""
     path, codes = Path(file).resolve(), (function.__code__ for function in functions)
     reached = {code.co_firstlineno for code in codes if Path(code.co_filename).resolve() == path}
-    words = {"lemma", "axiom", *(name for name, value in values.items() if value is lemma)}
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if not isinstance(node, ast.FunctionDef):
-            continue
+    # `cp.lemma(induction="n")` is a partial, and may have a name of its own.
+    makers = {n for n, v in values.items() if (v.func if isinstance(v, partial) else v) is lemma}
+    tree = ast.parse(path.read_bytes())
+    for node in (each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)):
         decorators = node.decorator_list
-        if words & set(map(_last_word, decorators)) and decorators[0].lineno not in reached:
+        is_decorated = {"lemma", "axiom", *makers} & set(map(last_word, decorators))
+        is_meant = is_decorated or (_looks_like_a_lemma(node) and not _is_used(node.name, tree))
+        if is_meant and (decorators[0] if decorators else node).lineno not in reached:
             raise InputError(
-                f"{file}, line {node.lineno}: running the file never defines {node.name}, so it "
-                "cannot be decided. Move it out of any `if`, such as `if __name__ == "
-                '"__main__"`, call the function that holds it, or remove it'
+                f"{file}, line {node.lineno}: running the file never defines {node.name} as a "
+                "lemma or axiom, so it cannot be decided. Decorate it, move it out of any `if`, "
+                'such as `if __name__ == "__main__"`, call the function that holds it, or remove it'
             )
 
 
-def _last_word(decorator: ast.expr) -> str:
-    """`lemma`, for each of @lemma, @cp.lemma and @cp.lemma(…)."""
-    return ast.unparse(decorator).partition("(")[0].rpartition(".")[2]
+def _looks_like_a_lemma(function: ast.FunctionDef) -> bool:
+    returned = (each.value for each in function.body if isinstance(each, ast.Return))
+    has_sorts = all(parameter.annotation for parameter in function.args.args)
+    return has_sorts and any(value and last_word(value) == "Argument" for value in returned)
+
+
+def _is_used(name: str, tree: ast.Module) -> bool:
+    """Whether code that may run mentions the name, as it does a helper that lemmas share."""
+    nodes = set(ast.walk(tree)).difference(under_main_guard(tree))
+    return any(name in (getattr(each, "id", None), getattr(each, "attr", None)) for each in nodes)
 
 
 def _ids(values: Mapping[str, object], facts: Iterable[Fact]) -> dict[Lemma, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
 import importlib.util
 import os
@@ -13,9 +14,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeGuard
 
+from clusterproof.files.unrun_code import last_word, under_main_guard
 from clusterproof.proofs.candidate import Candidate, candidates
 from clusterproof.proofs.copying.modules import SourceLoader, is_users_source
-from clusterproof.spec.claims import claims_of, recording_claims
+from clusterproof.spec.claims import Claims, claims_of, recording_claims
 from clusterproof.spec.errors import InputError, suggest
 from clusterproof.spec.learner import Factory, as_factory, name_of
 
@@ -45,7 +47,7 @@ def load_module(source: str) -> ModuleType:
 
 
 def _run_file(path: Path) -> ModuleType:
-    root, parts = path.parent, [path.stem]
+    root, parts = path.parent, [path.stem.replace(".", "_")]  # a dot would name a package
     while (root / "__init__.py").is_file():
         root, parts = root.parent, [root.name, *parts]
     sys.path[:0] = dict.fromkeys([str(root), *([str(path.parent)] if len(parts) == 1 else [])])
@@ -99,12 +101,19 @@ def find_learners(location: str) -> dict[str, Factory]:
             raise InputError(f"{source} has no {name!r}.{suggest(name, dir(module))}")
         return {name: as_factory(getattr(module, name))}
     names = dict.fromkeys([*vars(module), *dir(module)])
+    claimed_here = [
+        learner
+        for learner, giver in decorated
+        if module.__name__ in (giver, getattr(learner, "__module__", None))
+    ]
     own: dict[str, Factory] = {}
     for name in names:
         value = getattr(module, name)
-        if claims_of(value) and value not in own.values() and not _is_imported(value, module):
+        is_new = claims_of(value) and value not in own.values()
+        if is_new and (value in claimed_here or not _is_imported(value, module)):
             own[name] = value
-    _refuse_unnamed(source, module, decorated)
+    _refuse_unnamed(source, module, claimed_here)
+    _refuse_unrun(source, module)
     if not own:
         raise InputError(
             f"{source} defines no learner with claims; decorate one with "
@@ -118,12 +127,26 @@ def _refuse_unnamed(source: str, module: ModuleType, decorated: Sequence[object]
     # A decorator that makes a new class or function passes on the very same claims.
     named = {id(claims_of(value)) for value in vars(module).values()}
     for learner in decorated:
-        is_own = getattr(learner, "__module__", None) == module.__name__
-        if is_own and id(claims_of(learner)) not in named:
+        if id(claims_of(learner)) not in named:
             raise InputError(
                 f"{source} gives claims to a learner {name_of(learner)} that no top-level name "
                 "holds: it is nested, in a list, or replaced by another of its name. Give it a "
                 f"name of its own, or choose one learner as {source}:NAME"
+            )
+
+
+def _refuse_unrun(source: str, module: ModuleType) -> None:
+    """So would a learner that is defined only when the file is run as a script."""
+    if not isinstance(module.__loader__, SourceFileLoader):
+        return
+    words = {"claims", *(name for name, value in vars(module).items() if isinstance(value, Claims))}
+    for node in under_main_guard(ast.parse(Path(module.__loader__.path).read_bytes())):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and words.intersection(
+            map(last_word, node.decorator_list)
+        ):
+            raise InputError(
+                f"{source}, line {node.lineno}: {node.name} has claims and is defined only under "
+                '`if __name__ == "__main__"`, so it cannot be checked; move it out'
             )
 
 

@@ -66,11 +66,12 @@ class _Walk:
     def _visit(self, item: Any) -> list[Any]:
         if isinstance(item, ModuleType):
             return self._note(item.__name__, "", vars(item), self.names)
-        if _package(item) in sys.stdlib_module_names:
-            return []
         if isinstance(item, type):
-            members = self._note(item.__module__, f"{item.__qualname__}.", vars(item), self.names)
-            return [*members, *item.__bases__]
+            members = dict(vars(item))
+            if _package(item) in sys.stdlib_module_names:  # debuggers and tracers patch these too
+                members = {name: each for name, each in members.items() if self._is_copied(each)}
+            further = self._note(item.__module__, f"{item.__qualname__}.", members, self.names)
+            return [*further, *item.__bases__]
         if isinstance(item, FunctionType) and self._follows(_home(item)):
             used = {name for code in nested(item.__code__) for name in code.co_names}
             self.names |= used
@@ -92,6 +93,10 @@ class _Walk:
             elif self._follows(module):
                 further.append(type(value))
         return further
+
+    def _is_copied(self, member: object) -> bool:
+        function = _unwrapped(member)
+        return isinstance(function, FunctionType) and _home(function) in self.copied
 
     def _follows(self, module: str) -> bool:
         if module.startswith("clusterproof."):  # the checker's own code is no part of a learner

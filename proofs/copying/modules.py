@@ -6,7 +6,7 @@ import dis
 import importlib.machinery
 import importlib.util
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,8 @@ from types import CodeType, ModuleType
 
 #: Code that uses one of these may import a module whose name it holds as a string.
 _IMPORTS_BY_NAME = {"import_module", "__import__", "modules"}
+#: A few modules here, such as the one with the build's settings, are not in `stdlib_module_names`.
+_STANDARD = Path(dis.__file__).parent
 
 
 def users_modules(packages: Collection[str]) -> dict[str, ModuleType]:
@@ -27,7 +29,17 @@ def users_modules(packages: Collection[str]) -> dict[str, ModuleType]:
     # A folder without __init__.py has no code, but its modules cannot be found without it.
     folders = {name for name in loaded if _contents(loaded[name]).get("__file__") is None}
     own |= folders.intersection(parent for name in own for parent in lineage(name))
-    return {name: loaded[name] for name in sorted(own)}
+    return {name: loaded[name] for name in loaded if name in own}
+
+
+def aliases(users: Mapping[str, ModuleType]) -> dict[str, str | None]:
+    """The other names that these modules have in sys.modules, and the imports that are blocked."""
+    names = {id(module): name for name, module in users.items()} | {id(None): None}
+    return {
+        alias: names[id(module)]
+        for alias, module in list(sys.modules.items())
+        if id(module) in names and alias not in users
+    }
 
 
 def _contents(module: ModuleType) -> dict[str, object]:
@@ -37,10 +49,18 @@ def _contents(module: ModuleType) -> dict[str, object]:
 
 
 def _is_users(name: str, module: ModuleType, packages: Collection[str]) -> bool:
-    file, made_by_hand = _contents(module).get("__file__"), not _contents(module).get("__spec__")
-    if isinstance(file, str) and name != "__main__":
+    contents, top = _contents(module), name.partition(".")[0]
+    if name == "__main__":
+        return True
+    if isinstance(file := contents.get("__file__"), str):
         return is_users_source(name, file, packages)
-    return (made_by_hand and "." not in name) or name == "__main__"
+    # It was made by hand. Libraries do that too, under their own package's name.
+    return not contents.get("__spec__") and (top == name or _is_users_package(top, packages))
+
+
+def _is_users_package(name: str, packages: Collection[str]) -> bool:
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return isinstance(file, str) and is_users_source(name, file, packages)
 
 
 def is_users_source(name: str, file: str, packages: Collection[str] = ()) -> bool:
@@ -50,7 +70,7 @@ def is_users_source(name: str, file: str, packages: Collection[str] = ()) -> boo
         return False
     if top in packages:
         return True
-    if "site-packages" in file or "dist-packages" in file:
+    if "site-packages" in file or "dist-packages" in file or Path(file).parent == _STANDARD:
         return False
     folders = Path(file).parents
     depth = name.count(".") + file.endswith("__init__.py")

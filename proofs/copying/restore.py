@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import decimal
-import functools
 import importlib.machinery
 import importlib.util
 import pickle
@@ -17,7 +16,8 @@ import numpy as np
 
 from clusterproof.proofs.copying.installed import Place, require_unchanged
 from clusterproof.proofs.copying.modules import SourceLoader
-from clusterproof.proofs.workers.inside import refuse_job
+from clusterproof.proofs.copying.rebuild import CopiedModule
+from clusterproof.spec.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Outline:
     """A module that the caller has loaded, without its values.
 
     `imported_as` differs from its name for `__main__`. `names` are those of all its globals, and
-    `uncopied` says why, for each that could not be copied.
+    `uncopied` has a message for each that could not be copied.
     """
 
     file: str | None
@@ -69,10 +69,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Copy:
-    """`pickled` holds the value, and the modules' globals by module and name."""
+    """`pickled` holds a list of calls that set the modules' globals, and then the value."""
 
     pickled: bytes
     outlines: Mapping[str, Outline]
+    aliases: Mapping[str, str | None]
     sources: Mapping[str, Source]
     installed: Mapping[Place, str]
     settings: Settings
@@ -82,29 +83,26 @@ class Copy:
         self.settings.apply()
         for name, outline in self.outlines.items():
             sys.modules[name] = _module_from(name, outline)
+        for alias, meant in self.aliases.items():
+            sys.modules[alias] = meant and sys.modules[meant]  # type: ignore[assignment]
         sys.meta_path.insert(0, _SourceFinder(self.sources))
-        value, module_globals = pickle.loads(self.pickled)
-        for (module, name), item in module_globals.items():
-            globals_of(module)[name] = item
+        try:
+            *_, value = pickle.loads(self.pickled)
+        except Exception as error:
+            why = f"unpickling it raised {type(error).__name__}: {error}"
+            raise InputError(uncopyable("something that the learner uses", why)) from None
         require_unchanged(self.installed)
         return value
 
 
-def globals_of(module: str) -> dict[str, Any]:
-    """The dictionary that the module's copied functions share with it."""
-    return vars(sys.modules[module])
-
-
 def _module_from(name: str, outline: Outline) -> ModuleType:
-    """An empty module, which ends the job if asked for what the caller had and it was not given."""
-
-    class Copied(ModuleType):
-        def __getattr__(self, attribute: str) -> Any:
-            if attribute in outline.names:
-                refuse_job(_why_missing(name, attribute, outline))
-            raise AttributeError(f"module {name!r} has no attribute {attribute!r}")
-
-    module = Copied(name)
+    """An empty module, which says what is wrong if it is asked for a global that it never gets."""
+    unseen = {
+        each: f"the learner used {name}.{each} by a way that cannot be seen in its code, so it was "
+        f"not copied to the worker; write `import {name}` in the function that uses it"
+        for each in outline.names
+    }
+    module = CopiedModule(name, {**unseen, **outline.uncopied})
     is_package = outline.folders is not None
     module.__package__ = name if is_package else (outline.imported_as or name).rpartition(".")[0]
     if outline.imported_as:
@@ -114,15 +112,6 @@ def _module_from(name: str, outline: Outline) -> ModuleType:
     if outline.folders is not None:
         module.__path__ = outline.folders
     return module
-
-
-def _why_missing(module: str, name: str, outline: Outline) -> str:
-    if name in outline.uncopied:
-        return uncopyable(f"{module}.{name}", outline.uncopied[name])
-    return (
-        f"the learner used {module}.{name} by a way that cannot be seen in its code, so it was not "
-        f"copied to the worker; write `import {module}` in the function that uses it"
-    )
 
 
 def uncopyable(what: str, why: str) -> str:
@@ -153,15 +142,3 @@ class _SourceFinder:
         spec = _spec(name, source.file, source.folders)
         spec.loader = SourceLoader(name, source.file, source.text) if source.file else None
         return spec
-
-
-def memoised(body: list[Any], settings: dict[str, Any]) -> Any:
-    """A function with an empty cache. `give_body` completes it last, as it may call itself."""
-    return functools.lru_cache(**settings)(lambda *args, **named: body[0](*args, **named))
-
-
-def give_body(function: Any, state: tuple[list[Any], Any, str, str]) -> None:
-    """Complete a `memoised` function, with the names under which it is pickled again."""
-    body, function.__wrapped__, function.__module__, function.__qualname__ = state
-    function.__name__ = function.__qualname__.rpartition(".")[2]
-    body.append(function.__wrapped__)

@@ -69,13 +69,18 @@ def _recheck(tally: Tally, candidate: Candidate, game: Transcript) -> None:
 
 
 def seconds_on_half(candidate: Candidate, game: Transcript) -> float:
-    """The slowest round of a game on every other point of this one, or 0 if that is no case."""
+    """The slowest round of a game on every other point of this one, or 0 if that is no case.
+
+    Both halves are played and the quicker counts, since the first may pay for a warm-up.
+    """
+    return min(_slowest_round(candidate, game, range(start, game.problem.m, 2)) for start in (0, 1))
+
+
+def _slowest_round(candidate: Candidate, game: Transcript, kept: Sequence[int]) -> float:
     assert game.target is not None
     like = game.problem.among(candidate.claims.concepts)
-    case = variant(
-        candidate, like, like.points[::2], game.target.restrict(range(0, like.m, 2)), like.k
-    )
-    if not case:
+    points = [like.points[index] for index in kept]
+    if not (case := variant(candidate, like, points, game.target.restrict(kept), like.k)):
         return 0
     clock, slowest = processor_time(), 0.0
     player = Watched(candidate.factory, *case, announce(case[0]))

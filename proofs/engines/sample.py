@@ -19,7 +19,7 @@ from clusterproof.proofs.engines.cases import (
 )
 from clusterproof.proofs.engines.repeats import following, require_repeat
 from clusterproof.proofs.engines.situations import situations
-from clusterproof.proofs.engines.tally import Tally, portable
+from clusterproof.proofs.engines.tally import Tally
 from clusterproof.proofs.engines.trial import Trial, trial
 from clusterproof.proofs.engines.watched import Keys
 from clusterproof.proofs.workers.inside import journal, keep
@@ -135,8 +135,7 @@ def play_one(
     tally.count(played, kind)
     if played.finished:
         tally.situations.update(situations(played))
-        if 3 <= size.m <= 20 and len(played.rounds) <= 40:
-            tally.keepsakes[3:] = [portable(played.game)]
+    tally.keep_to_repeat(played)
     return played
 
 

@@ -93,7 +93,7 @@ def _games(
         journal.rewind()
         if not (case := draw_case(candidate, rng, size, hard=rng.chance(0.5))):
             tally.counts["rejected"] += 1
-        elif floor.is_telling(*case) and floor.size_class(case[0]) >= least:
+        elif floor.is_telling(*case) and (case[0].m >= least or floor.is_listed_whole(case[0])):
             journal.grace = grace
             try:
                 played = trial(candidate, *case, draw_teacher(rng), skip=tally.settled)
@@ -101,5 +101,6 @@ def _games(
                 tally.counts["refused"] += 1
                 continue
             tally.count(played, "probes")
+            tally.keep_to_repeat(played)
             keep(tally)
             yield played

@@ -89,7 +89,10 @@ def survey(
                 # The next games may be several times as long, and must still fit in memory.
                 bulky = tally.peaks.get(("sampled", "queries"), 0) * size.m > MAX_CELLS / 8
                 if rungs and (bulky or _too_dear(rungs, allowance) or time.monotonic() > deadline):
-                    tally.limits.append(f"games got slow past {_describe(rungs[-1].size)}")
+                    # Drawing a large case takes time, even if no game comes of it.
+                    played = tally.peaks.get(("sampled", "m"), 0) >= rungs[-1].size.m
+                    why = "games got slow past" if played else "no game came of the cases at"
+                    tally.limits.append(f"{why} {_describe(rungs[-1].size)}")
                     break
                 before = 0 if by_clock else processor_time()
                 rung = measure(size)

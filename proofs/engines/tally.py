@@ -61,8 +61,10 @@ class Tally:
     keepsakes: list[Transcript] = field(default_factory=list)
     #: The problems explored in full, by shape and seed.
     explored: Counter[tuple[Size, int]] = field(default_factory=Counter)
-    #: The finished games in which an invariant could have failed, by its name and their size class.
+    #: The finished games in which an invariant could have failed, by its name and their points,
+    #: up to `floor.LARGE`; and fingerprints of the first few of their cases.
     telling: Counter[tuple[str, int]] = field(default_factory=Counter)
+    cases: set[int] = field(default_factory=set)
     #: The numbers of points at which no telling game could be had.
     ruled_out: set[int] = field(default_factory=set)
 
@@ -75,9 +77,12 @@ class Tally:
 
     def evidence(self, name: str) -> floor.Evidence:
         """What the invariant has been through, as the floor measures it."""
-        by_size = Counter({size: n for (of, size), n in self.telling.items() if of == name})
-        limited = floor.LARGE in self.ruled_out
-        return floor.Evidence.of(by_size, floor.LARGE_IF_LIMITED if limited else floor.LARGE)
+        by_size = {size: games for (of, size), games in self.telling.items() if of == name}
+        large = floor.LARGE_IF_LIMITED if floor.LARGE in self.ruled_out else floor.LARGE
+        large = min(large, self.peaks.get(("listed", "m"), large))
+        large_games = sum(games for size, games in by_size.items() if size >= large)
+        varied = len(self.cases) >= floor.CASES
+        return floor.Evidence(sum(by_size.values()), large_games, large, varied)
 
     def peak(self, name: object, value: Any) -> None:
         """Keep the largest value seen under this name."""
@@ -104,11 +109,22 @@ class Tally:
         self.note_breaches(played)
         self.counts[kind if played.finished else "unfinished"] += 1
         if played.finished:
-            problem, queries = played.problem, len(played.rounds)
-            self.measure(problem, played.referee, queries, kind)
-            if floor.is_telling(problem, played.target):
-                size = floor.size_class(problem)
-                self.telling.update((name, size) for name in played.referee.at_stake(queries))
+            self.measure(played.problem, played.referee, len(played.rounds), kind)
+            if floor.is_telling(played.problem, played.target):
+                self._count_towards_floor(played)
+
+    def _count_towards_floor(self, played: Trial) -> None:
+        problem, at_stake = played.problem, played.referee.at_stake(len(played.rounds))
+        self.telling.update((name, min(problem.m, floor.LARGE)) for name in at_stake)
+        if len(self.cases) < floor.CASES:
+            self.cases.add(floor.fingerprint(problem, played.target))
+        if floor.is_listed_whole(problem):
+            self.peak(("listed", "m"), problem.m)
+
+    def keep_to_repeat(self, played: Trial) -> None:
+        """Keep a short game to play again elsewhere. The first few stay, and so does the latest."""
+        if played.finished and 3 <= played.problem.m <= 20 and len(played.rounds) <= 40:
+            self.keepsakes[3:] = [portable(played.game)]
 
     def measure(self, problem: Problem, referee: Referee, queries: int, kind: str) -> None:
         """Record how large a game was, and how near it came to each bound."""
@@ -145,6 +161,7 @@ class Tally:
         self.situations.update(other.situations)
         self.explored.update(other.explored)
         self.telling.update(other.telling)
+        self.cases |= other.cases
         self.ruled_out |= other.ruled_out
         for name, value in other.peaks.items():
             self.peak(name, value)

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 #: Looking for new children reads the whole process table, so it is not done at every poll.
 REFRESH_SECONDS = 0.25
+CLEAN_UP_SECONDS = 1
 
 
 class ProcessTree:
@@ -65,9 +66,20 @@ class ProcessTree:
     def kill(self) -> None:
         """Kill every member, even one that has left the process group."""
         self.refresh()
+        # The tracker of `multiprocessing` removes the others' semaphores once they have gone.
+        if trackers := [each for each in self._each(_if_tracker) if each]:
+            list(self._each(lambda member: None if member in trackers else member.kill()))
+            deadline = time.monotonic() + CLEAN_UP_SECONDS
+            while any(self._each(_if_tracker)) and time.monotonic() < deadline:
+                time.sleep(0.01)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._root.pid, signal.SIGKILL)
         list(self._each(psutil.Process.kill))
+
+
+def _if_tracker(member: psutil.Process) -> psutil.Process | None:
+    is_tracker = any("resource_tracker import main" in word for word in member.cmdline())
+    return member if is_tracker else None
 
 
 def _share_of_memory(member: psutil.Process) -> int:

@@ -4,6 +4,7 @@ import dataclasses
 import importlib
 import os
 import py_compile
+import re
 import subprocess
 import sys
 import textwrap
@@ -101,7 +102,8 @@ def test_a_module_and_its_functions_share_their_globals(project):
 @pytest.mark.parametrize(
     ("top", "broken", "cause"),
     [
-        ("ROWS = (x for x in ())", "return not ROWS", "ROWS, which Mine.broken uses, cannot be"),
+        ("ROWS = (x for x in ())", "return not ROWS", "mine.ROWS cannot be copied"),
+        ("from unittest import mock; f = mock.Mock()", "return f()", "mine.f .* is a mock"),
         ("import flags", "return not flags.ROWS", "flags.ROWS cannot be copied"),
         (
             "import flags, importlib; NAME = 'flags'",
@@ -159,6 +161,72 @@ def test_a_learner_may_pickle_its_own_classes_and_use_a_process_pool(project):
     assert check(project(top, broken)).ok
 
 
+HABITS = """
+    import dataclasses, enum, functools, sys, typing, zoneinfo
+    import flags
+
+    @dataclasses.dataclass(frozen=True)
+    class Key:
+        x: int
+        def is_known(self): return self in KNOWN
+    KNOWN = {Key(1)}
+
+    class Slotted:
+        __slots__ = ("x",)
+
+    class Mode(enum.Enum):
+        SAFE = (1, True)
+        def __init__(self, number, exact): self.exact = exact
+
+    class Pair(typing.NamedTuple):
+        x: int
+
+    RULES = []
+    class Rule:
+        def __init_subclass__(cls, key): RULES.append(key)
+    class Unnamed(Rule, key="a"): pass
+
+    @functools.singledispatch
+    def kind(value): return "other"
+    kind.register(int, lambda value: "int")
+
+    @functools.cache
+    def cached(): pass
+    cached.note = 1
+
+    sys.modules["other_name"], sys.modules["flags.blocked"] = flags, None
+
+    def habits_hold():
+        import other_name, sysconfig
+        return [
+            Key(1).is_known(),
+            not hasattr(Slotted(), "__dict__"),
+            Mode.SAFE.exact,
+            Pair(1).x == 1,
+            RULES == ["a"] and len(Rule.__subclasses__()) == 1,
+            (kind(1), kind("")) == ("int", "other"),
+            cached.note == 1,
+            other_name is flags and sys.modules["flags.blocked"] is None,
+            sysconfig.get_config_var("SIZEOF_INT") == 4,
+        ]
+"""
+
+
+def test_a_copy_behaves_as_its_original_does(project, monkeypatch):
+    for name in ("other_name", "flags.blocked"):
+        monkeypatch.setitem(sys.modules, name, None)  # so that it is removed afterwards
+    mine = project(HABITS, "assert all(habits_hold()), habits_hold()", flags="")
+    assert all(mine.habits_hold())
+    report = check(mine)
+    assert report.ok, cp.describe(report)
+
+
+def test_a_pass_of_the_copy_alone_is_no_pass(project):
+    top = "import numpy; WHOLE = numpy.zeros(4); PART = WHOLE[:2]"  # a copy of a view is no view
+    report = check(project(top, "WHOLE[:] = 1; return PART.any()"))
+    assert report.exit_code == 2 and "differs from the workers' copies" in report["pure"].detail
+
+
 def test_a_script_may_pickle_its_own_classes():
     script = """
         import pickle
@@ -209,9 +277,24 @@ def test_stale_bytecode_of_a_sibling_is_not_run(command):
     [
         "LEARNERS = [cp.claims(Brief(), cp.pure)(type('Other', (Right,), {}))]",
         "@cp.claims(Brief(), cp.pure)\nclass Mine(Right): pass",
+        "import functools; LEARNERS = [cp.claims(Brief())(functools.partial(Right))]",
+        "if __name__ == '__main__':\n    @cp.claims(Brief())\n    class Other(Right): pass",
     ],
 )
 def test_a_learner_without_a_name_of_its_own_is_not_passed_over(command, hidden):
     write({"mine.py": f"{CLAIMED}    pass\n{hidden}"})
     done = command("check", "mine.py", "--jobs", 1)
-    assert done.returncode == 2 and "no top-level name holds" in done.stderr
+    assert done.returncode == 2 and re.search("no top-level name|defined only under", done.stderr)
+
+
+def test_an_imported_learner_is_checked_if_the_file_gives_it_claims(command):
+    wrong = BASE + "class Wrong(Right):\n    def broken(self): return True"
+    mine = f"{CLAIMED}    pass\nimport theirs\nChecked = cp.claims(Brief(), cp.pure)(theirs.Wrong)"
+    write({"theirs.py": wrong, "mine.py": mine})
+    assert command("check", "mine.py", "--games", 1, "--jobs", 1).returncode == 1
+
+
+def test_a_file_with_a_dot_in_its_name_may_pickle_its_classes(command):
+    method = "    def broken(self):\n        import pickle\n        return not pickle.dumps(self)"
+    write({"mine_v1.2.py": CLAIMED + method})
+    assert command("check", "mine_v1.2.py", "--games", 1, "--jobs", 1).returncode == 0

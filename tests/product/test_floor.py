@@ -80,6 +80,22 @@ def test_a_sampler_that_draws_only_one_cluster_is_vacuous():
     assert verdicts(report) == {"vacuous"} and "sample()" in report["pure"].detail
 
 
+def test_a_sampler_that_is_stuck_on_one_case_is_unknown():
+    class Stuck(Brief):
+        def sample(self, rng, m, dim, k):
+            return super().sample(cp.Dice(0), 12, 5, k)
+
+        hard_case = sample
+
+    assert "on one case" in check(Words, concepts=Stuck())["pure"].detail
+
+
+def test_replay_judges_a_worst_case_on_its_own_problem():
+    other = cp.play(Words, *cp.sample(cp.Parity(), 3, 2))
+    false = cp.worst_case(cp.Problem(SQUARE, cp.Parity()), at_most=1)
+    assert cp.replay(other, Words, cp.Parity(), false).report["worst_case"].verdict == "refuted"
+
+
 @pytest.mark.parametrize("points", [1, 5])
 def test_refusing_all_but_the_smallest_problems_is_unknown(points):
     report = check(refusing_past(points))

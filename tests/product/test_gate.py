@@ -73,3 +73,28 @@ def test_the_corpus_finds_what_the_scope_would_miss(learner_file):
 def test_an_xfail_for_no_claim_is_refused():
     with pytest.raises(cp.InputError, match="matches 0 claims"):
         cp.gate(cp.ClusterHyperplanes, xfail={"pur": "typo"})
+
+
+def test_a_fixture_that_changes_the_learner_gets_a_campaign_of_its_own(learner_file):
+    learner_file(
+        "def propose(self): return [range(len(self.remainders))] if LUMP else super().propose()",
+        "LUMP = False",
+    )
+    tests = """
+import mine, pytest
+
+@pytest.fixture(autouse=True, params=[False, True])
+def lump(request, monkeypatch):
+    monkeypatch.setattr(mine, "LUMP", request.param)
+
+test_modes = gate(cp.pure)
+"""
+    right, wrong = run_pytest(tests, "-k", "pure").values()
+    assert right is None and "refuted" in wrong.text
+
+
+def test_a_gate_that_would_never_run_is_refused():
+    with pytest.raises(cp.InputError, match="would never run"):
+        cp.gate(cp.ClusterIntervals)
+    with pytest.raises(cp.InputError, match="would never run"):
+        assert cp.gate(cp.ClusterIntervals)

@@ -169,6 +169,12 @@ def test_an_axiom_that_no_lemma_cites_is_tested_as_it_stood(later):
             "from clusterproof import lemma as claim\nif 0:\n @claim\n def f(): pass",
             "never defines",
         ),
+        ("def f(n: Int): return cp.Argument(show=n < n)", "never defines f"),
+        (
+            "def f(n: Int): return cp.Argument(show=n < n)\nif __name__ == '__main__': lemma(f)",
+            "never defines f",
+        ),
+        ("step = lemma(induction='n')\nif 0:\n @step\n def f(n: Int): pass", "never defines f"),
         ("if 0:\n @T.axiom\n def f(): pass", "never defines f"),
         ("@lemma\ndef f(n: Int): return at_most(n, L)\nL = 50", "uses L before it is defined"),
         ("@lemma\ndef f(n: Int): return at_most(n, 50 if L else 5)\nL = 0", "uses L before"),

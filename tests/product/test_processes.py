@@ -123,6 +123,26 @@ def test_a_slow_first_reply_is_no_hang(scope):
     assert cp.check(WarmsUp, PAIR, timeout=1, jobs=1, **scope).ok
 
 
+def test_a_warm_up_does_not_excuse_a_hang():
+    class Growing(cp.Parity):
+        def tiny(self):
+            return ()
+
+        def ladders(self):
+            yield [cp.Size(m, 4, 2) for m in (4, 10, 20)]
+
+    cold = [0.5]
+
+    def learner(problem):
+        until = time.process_time() + (99 if problem.m == 20 else cold.pop() if cold else 0)
+        while time.process_time() < until:
+            pass
+        return Words(problem)
+
+    result = cp.check(learner, Growing(), games=1, timeout=1, jobs=1)["finishes"]
+    assert result.verdict == "unknown" and "no answer" in result.detail
+
+
 class Deaf(Words):
     def observe(self, reply):
         pass

@@ -312,3 +312,14 @@ def test_a_quantifier_inside_itself_keeps_the_outer_value():
     structure = Structure({Node: [0, 1]}, {edge: lambda a, b: a == 0})
     formula = loops(loops(True).formula).formula
     assert not structure.value(formula)
+
+
+@pytest.mark.parametrize("guard", [2, 10, 40])
+def test_an_axiom_that_fails_along_a_line_past_its_guard_is_refuted(guard):
+    binomial = Function("binomial", [Int, Int], Int)
+
+    def neighbours_differ(n: Int, j: Int):  # but for n = 2j + 1
+        return implies((j >= guard) & (n > j), binomial(n, j) != binomial(n, j + 1))
+
+    found = finding(neighbours_differ, lambda: [Structure({}, {binomial: math.comb})])
+    assert found.verdict == "refuted"
