@@ -14,7 +14,14 @@ from clusterproof.spec.points import Number, exact
 MARKS = {".": "point", ",": "comma"}
 
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,' \u00a0\u202f]*+(?:[eE][-+−]?\d++|/\d++)?")
-_ABSENT = re.compile(r"|[-+]?(?:nan|inf|infinity)|#?n/?a|null|none|\?|-|#[a-z/0]+[!?]", re.I)
+# How people, databases and spreadsheets write that there is no value, and ditto marks.
+_MISSING = re.compile(
+    r"""[-–—?.]*|[<(\[]?(n[./]?a\.?|n\.d\.?|[-+]?nan|nat|nil|null|none|blank|missing|unknown"""
+    r"""|undefined)[>)\]]?|\\n|#\S+[!?]|#\w/\w|##+|err:\d+|"|''|〃""",
+    re.I,
+)
+_INFINITE = re.compile(r"[-+]?inf(inity)?", re.I)
+_SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|average|mean):?\s*", re.I)
 # 1.234 and 1,234 are either a little over one, or over a thousand.
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' \u00a0\u202f])\d{3}(?:\1\d{3})*+(?!\d)")
@@ -39,8 +46,8 @@ def cleaned(cells: Iterable[str]) -> list[str]:
 
 
 def folded(heading: str) -> str:
-    """The heading without its letter case, or its way of breaking words."""
-    return re.sub(r"[\s_-]+", " ", heading).strip().casefold()
+    """The heading without its letter case, its way of breaking words, or NumPy's `# `."""
+    return re.sub(r"[\s_-]+", " ", heading).removeprefix("# ").strip().casefold()
 
 
 def as_digits(cell: str) -> str:
@@ -73,9 +80,19 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def is_missing(cell: str) -> bool:
+    """Whether a stripped cell is empty, or is a way of writing that it has no value."""
+    return bool(_MISSING.fullmatch(cell))
+
+
 def is_absent(cell: str) -> bool:
-    """Whether a stripped cell is empty, or is how some program writes that it has no value."""
-    return bool(_ABSENT.fullmatch(cell))
+    """Whether a stripped cell stands in for a number that is missing or infinite."""
+    return is_missing(cell) or bool(_INFINITE.fullmatch(cell))
+
+
+def ends_in_summary(cells: Sequence[str]) -> bool:
+    """Whether a column's last cell, and no other, is a word such as `Total`."""
+    return bool(_SUMMARY.fullmatch(cells[-1])) and cells.count(cells[-1]) == 1
 
 
 def shown_mark(cells: Iterable[str]) -> str | None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse, islice, pairwise
 
 import numpy as np
 
@@ -20,10 +22,19 @@ _RIDER = re.compile(r"name|label|class|target|cluster(_\d+)?", re.I)
 # What pandas and R call the row names of a data frame.
 _ROW_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row[ _.]?names?|\.\.\.1", re.I)
 _COUNTER = re.compile(r"index|idx|row([ _.]?(no|num|number))?|n[or]\.?|#", re.I)
+# What they call any other column that had no heading, such as a second level of row names.
+_UNNAMED = re.compile(r"(unnamed: |level_|\.\.\.)\d+", re.I)
 _GRID_COLUMN = re.compile(r"col(umn)?", re.I)
 _AXIS = re.compile(r"[xyz]_?\d*", re.I)
-# Amounts, dates and numbers with units: too like coordinates to be passed over in silence.
-_NUMERIC = re.compile(r"\0[^\w\0]{0,3}\d")
+# Too like coordinates to be passed over in silence, as names such as `p1` and `sample 7` are.
+_DRESSED_NUMBER = re.compile(
+    r"""\W*+\d                                                # $ 15, 3 kg, 2020-01-01
+    | [\w.]*+ \s?[$€£¥₹=] \W*+\d | [A-Z]{3}\s \W*+\d          # R$ 15, USD 15
+    | [\w.]*+ [(\[] \W*+\d                                    # np.int64(15)
+    | (\D{1,8}[\s.]-?|[A-Z]{3}) [\d'\s]++ [.,]\d[\d.,]*+\W*$  # kr 15,00
+    """,
+    re.X,
+)
 _FRACTIONAL = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*")
 
 # The fewest rows in which a pattern is more than chance: a count from 0 or 1, a rising one with
@@ -31,24 +42,24 @@ _FRACTIONAL = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*")
 _ROWS_FOR_A_COUNT, _ROWS_FOR_GAPS, _ROWS_FOR_ANY_IDS = 3, 4, 10
 # Row numbers span less than this many times the rows that are left, if only a few were deleted.
 _FEW_GAPS = 1.5
+# Ids still rise if they repeat or start again, as in joined files, only once in this many rows.
+_ROWS_A_BREAK = 10
 
 
 def coordinate_columns(
-    table: Table, cells: Mapping[int, Cells], target: Partition | None
+    table: Table, cells: Mapping[int, Cells], target: Partition | None, mark: str, bits: bool
 ) -> list[int]:
-    """Those of the `cells`' columns that hold coordinates. The `target`'s is not among them."""
+    """Those of the `cells`' columns that hold coordinates. The `target`'s is not among them.
+
+    `mark` is the decimal mark, and `bits` says whether the class has only bits for coordinates.
+    """
     numeric = [i for i in cells if _holds_numbers(cells[i])]
     words = [i for i in sorted(cells.keys() - set(numeric)) if any(cells[i])]
-    used = [i for i in numeric if not _rides_along(table, i, cells[i])]
-    doubts = {
-        i: "may name the rows, but holds fractions or repeats"
-        for i in used
-        if _ID.fullmatch(table.heading(i)) or _heads_row_names(table, i)
-    }
-    if added := _cluster_numbers(table, used):
+    used = [i for i in numeric if not _rides_along(table, i, cells[i], mark)]
+    doubts = {i: "may name the rows" for i in used if _may_head_names(table, i)}
+    if added := _cluster_numbers(table, used, target):
         # Only `--output` puts the target's own numbering after its labels and all the coordinates.
-        ours = target and tuple(map(str, target.labels))
-        if added[0] - 1 not in used and all(tuple(table.columns[i]) == ours for i in added):
+        if target and added[0] - 1 not in used:
             used = [i for i in used if i not in added]
         else:
             doubts |= dict.fromkeys(added, "may hold the cluster numbers that --output adds")
@@ -57,22 +68,37 @@ def coordinate_columns(
     for i in others:
         # The only column of numbers must be the coordinate, unless it leads a table of categories.
         alone = len(others) == 1 and (i > 0 or not words)
-        if not alone and i not in axes and _may_number_rows(table, i, cells[i]):
+        if not alone and i not in axes and _may_number_rows(table, i, cells[i], mark):
             doubts[i] = "may only number the rows"
     if doubts:
         raise _in_doubt(table, used, doubts)
     if not used:
         raise _no_coordinates(table, numeric, words)
+    # A string of bits is a whole point, but a column of single bits may have fellows in words.
+    if bits and not all(cells[i][0].isdigit() and len(cells[i][0]) > 1 for i in used):
+        _refuse_bits_in_words(table, {i: cells[i] for i in words}, used)
     return used
+
+
+def _refuse_bits_in_words(table: Table, words: Mapping[int, Cells], used: Sequence[int]) -> None:
+    for column, cells in words.items():
+        present = list(islice(filterfalse(is_absent, cells), SAMPLE_ROWS))
+        values = sorted(set(map(str.casefold, present)))
+        if len(values) == 2 < len(cells) and not _RIDER.fullmatch(table.heading(column)):
+            raise InputError(
+                f"{table.path}: column {table.name(column)} may hold bits, written as "
+                f"{values[0][:40]!r} and {values[1][:40]!r}; write them as 0 and 1, "
+                f"or pass --columns {table.option_for(used)} to leave it out"
+            )
 
 
 def _holds_numbers(cells: Cells) -> bool:
     if any(map(is_number, cells)):
         return True
-    present = [cell for cell in cells if not is_absent(cell)]
+    present = list(islice(filterfalse(is_absent, cells), SAMPLE_ROWS))
     if not present:
         return any(cell.lower() == "nan" for cell in cells)
-    return 2 * len(_NUMERIC.findall("\0" + "\0".join(present))) > len(present)
+    return 2 * len(list(filter(_DRESSED_NUMBER.match, present))) > len(present)
 
 
 def _heads_row_names(table: Table, column: int) -> bool:
@@ -80,13 +106,20 @@ def _heads_row_names(table: Table, column: int) -> bool:
     return bool(_ROW_NAMES.fullmatch(heading) or (table.header and column == 0 and not heading))
 
 
-def _rides_along(table: Table, column: int, cells: Cells) -> bool:
+def _may_head_names(table: Table, column: int) -> bool:
+    """Whether the heading is that of ids or row names, or is left out before other headings."""
+    if heading := table.heading(column):
+        return any(each.fullmatch(heading) for each in (_ID, _ROW_NAMES, _UNNAMED))
+    return any((table.header or ())[column:])
+
+
+def _rides_along(table: Table, column: int, cells: Cells, mark: str) -> bool:
     """Whether the heading says that the column is no coordinate, and its cells agree."""
     heading = table.heading(column)
     if _RIDER.fullmatch(heading):
         return True
     if _COUNTER.fullmatch(heading):
-        return not _is_grid_row(table, column) and _is_count(_whole_numbers(cells))
+        return not _is_grid_row(table, column) and _is_count(_whole_numbers(cells, mark))
     row_names = _heads_row_names(table, column)
     if not row_names and not _ID.fullmatch(heading):
         return False
@@ -104,23 +137,21 @@ def _is_grid_row(table: Table, column: int) -> bool:
 
 def _axes(table: Table, used: Sequence[int]) -> set[int]:
     """The columns headed as axes: x, y, z or x1, x2, …. One such heading among others is not."""
-    axes = {table.heading(i): i for i in used if _AXIS.fullmatch(table.heading(i))}
-    if "Y" not in axes:
-        axes.pop("X", None)  # how R heads the row numbers that it reads back
-    return set(axes.values()) if len(axes) > 1 or len(used) == 1 else set()
+    axes = [i for i in used if _AXIS.fullmatch(table.heading(i))]
+    # Axes are spelled alike. R heads the row numbers that it reads back X or X1, beside x and y.
+    styles = {i: (table.heading(i).isupper(), table.heading(i).isalpha()) for i in axes}
+    alike = Counter(styles.values())
+    return {i for i in axes if alike[styles[i]] > 1 or len(used) == 1}
 
 
-def _whole_numbers(cells: Cells) -> list[int]:
-    """The cells' values if they are all whole and all different, and otherwise none."""
+def _whole_numbers(cells: Cells, mark: str) -> list[int]:
+    """The cells' values if they are all whole, and otherwise none."""
+    plain = str.maketrans(dict.fromkeys(".,' \u00a0\u202f", "") | {mark: "."})
     try:
-        # The first rows rule out most columns, at no cost.
-        for part in (cells[:SAMPLE_ROWS], cells):
-            if len(set(part)) < len(part):
-                return []
-            values = np.array(part, dtype=float)
-            if not (np.all(np.abs(values) < 2**53) and np.all(values == np.floor(values))):
-                return []
+        values = np.array("\0".join(cells).translate(plain).split("\0"), dtype=float)
     except ValueError:
+        return []
+    if not (np.all(np.abs(values) < 2**53) and np.all(values == np.floor(values))):
         return []
     return list(values.astype(np.int64).tolist())
 
@@ -129,36 +160,42 @@ def _is_count(values: list[int]) -> bool:
     return values[:1] in ([0], [1]) and values == list(range(values[0], values[0] + len(values)))
 
 
-def _may_number_rows(table: Table, column: int, cells: Cells) -> bool:
-    """Whether the column could be row numbers or ids, even after sorting or deleting rows."""
-    rows, first = len(cells), _whole_numbers(cells[:SAMPLE_ROWS])
+def _may_number_rows(table: Table, column: int, cells: Cells, mark: str) -> bool:
+    """Whether the column could be row numbers or ids, even after sorting, deleting or joining."""
+    # The first rows settle most columns, at no cost.
+    rows, first = len(cells), _whole_numbers(cells[:SAMPLE_ROWS], mark)
     if not first or min(first) < 0:
         return False
     if _COUNTER.fullmatch(table.heading(column)) and not _is_grid_row(table, column):
-        return bool(_whole_numbers(cells))
-    if first != sorted(first) and max(first) - min(first) >= _FEW_GAPS * rows:
-        return False
-    if rows < _ROWS_FOR_A_COUNT or not (values := _whole_numbers(cells)):
-        return False
-    if _is_count(values):
         return True
-    rising = column == 0 and values == sorted(values)
-    few_gaps = max(values) - min(values) + 1 < _FEW_GAPS * rows
-    if rows >= _ROWS_FOR_ANY_IDS:
-        return rising or few_gaps
-    return rows >= _ROWS_FOR_GAPS and rising and few_gaps
+    if rows >= _ROWS_FOR_A_COUNT and _is_count(first):
+        return True
+    breaks = sum(b <= a for a, b in pairwise(first))
+    rising = column == 0 and breaks <= len(first) // _ROWS_A_BREAK
+    if rows < _ROWS_FOR_ANY_IDS:
+        return rows >= _ROWS_FOR_GAPS and rising and _has_few_gaps(first, rows)
+    return rising or (
+        _has_few_gaps(first, rows) and _has_few_gaps(_whole_numbers(cells, mark), rows)
+    )
 
 
-def _cluster_numbers(table: Table, used: Sequence[int]) -> list[int]:
+def _has_few_gaps(values: list[int], rows: int) -> bool:
+    """Whether the values all differ, and span little more than there are rows."""
+    return 0 < len(set(values)) == len(values) and max(values) - min(values) + 1 < _FEW_GAPS * rows
+
+
+def _cluster_numbers(table: Table, used: Sequence[int], target: Partition | None) -> list[int]:
     """The last columns, if no header explains them and they could have come from `--output`."""
     start, candidates = len(table.columns), set() if table.header else set(used[1:])
-    while start - 1 in candidates and _numbers_clusters(table.columns[start - 1]):
+    while start - 1 in candidates and _numbers_clusters(table.columns[start - 1], target):
         start -= 1
     return list(range(start, len(table.columns)))
 
 
-def _numbers_clusters(cells: Cells) -> bool:
-    """Whether the cells are 0, 1, 2, … in the order in which each first appears."""
+def _numbers_clusters(cells: Cells, target: Partition | None) -> bool:
+    """Whether the cells number the `target`'s clusters, or any if there is none, as they appear."""
+    if target:
+        return all(cell == str(label) for cell, label in zip(cells, target.labels, strict=True))
     return all(cell == str(number) for number, cell in enumerate(dict.fromkeys(cells)))
 
 

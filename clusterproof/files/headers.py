@@ -26,6 +26,8 @@ _HEADING = re.compile(
 )
 # A number with a slip in it, such as 1O, O1 or $3.
 _MISTYPED = re.compile(r"\W{0,3}\d.*|[Ool]\.?\d[\d.,]*")
+# A remark in place of a number, such as <LOD, k.A. or n/d.
+_REMARK = re.compile(r"[<>\\].*|([a-z][./] ?)+[a-z]?", re.I)
 _COMMENT = ("#", "%", "//", "sep=")
 # Past this, a row is taken for a point, so that a table of words is refused quickly.
 _MOST_TITLE_ROWS = 1000
@@ -40,11 +42,12 @@ def length(row: Row) -> int:
 
 
 def find_header(
-    path: Path, rows: Sequence[Row], numbers: Sequence[int], wanted: Collection[str]
+    path: Path, rows: Sequence[Row], numbers: Sequence[int], wanted: Collection[str], spaced: bool
 ) -> tuple[int | None, int]:
     """The indices of the header, if there is one, and of the first point. No row is blank.
 
     `numbers` are the rows' numbers in the file, and `wanted` the columns that the user named.
+    The cells are `spaced` if spaces delimit them.
     """
     top = _Top(path, rows, numbers)
     names = {folded(name) for name in wanted if not re.fullmatch(r"[\d\s-]+", name)}
@@ -53,7 +56,7 @@ def find_header(
     near = range(min(first + SAMPLE_ROWS, len(rows)))
     header = next((i for i in near if names and top.has_names(i, names)), None)
     if header is None:
-        header = top.header_among(range(first))
+        header = top.header_among(range(first), spaced)
     if header is None:
         header = next((i for i in near[first:] if top.is_plainly_header(i)), None)
     if header is None:
@@ -120,8 +123,7 @@ class _Top:
             return mostly_numbers or (bool(values) and self._has_a_label(index))
         if not self._numeric:
             return index > 0 and self._is_full(index - 1)
-        mistyped = all(map(_MISTYPED.fullmatch, words))
-        return bool(values) or mistyped or self._has_a_label(index)
+        return bool(values) or not _could_be_headings(words) or self._has_a_label(index)
 
     def has_names(self, index: int, names: set[str]) -> bool:
         """Whether the row has these headings, and they are not the labels of a column."""
@@ -139,7 +141,7 @@ class _Top:
             self._is_full(index) and index + 1 < len(self._rows) and not self.could_be_point(index)
         )
 
-    def header_among(self, words: range) -> int | None:
+    def header_among(self, words: range, spaced: bool) -> int | None:
         """The first full row that is not marked off as a title from another such row."""
         full = [index for index in words if self._is_full(index)]
         full = [index for index in full if length(self._rows[index]) <= self._widest] or [
@@ -149,7 +151,20 @@ class _Top:
             apart = any(map(self._is_set_apart, range(index, following)))
             if not self._is_comment(index) and (not apart or self._is_set_apart(following)):
                 return index
+        if full and spaced and self._is_comment(full[-1]):
+            # Any comment may have as many words as there are columns, so that shows nothing.
+            self._refuse_telling_comment(full[-1])
+            return None
         return full[-1] if full else None
+
+    def _refuse_telling_comment(self, index: int) -> None:
+        """Refuse a comment that, as the header, would say that some column is no coordinate."""
+        if any(_HEADING.fullmatch(folded(cell.lstrip("#%"))) for cell in self._cells(index)):
+            number = self._numbers[index]
+            raise InputError(
+                f"{self._path}, row {number} may be a comment or the header; pass --skip {number} "
+                f"if it is a comment, or {f'--skip {number - 1} ' * (number > 1)}--header"
+            )
 
     def without_words_above(self, first: int) -> tuple[int | None, int]:
         """The header and the first point, when no full row of words is above the `first` point."""
@@ -180,6 +195,8 @@ class _Top:
         fix = "give it a cell for each column"
         if cells == 1 and self._usual == 2:
             fix += ", or pass --delimiter ';' if the rows below have decimal commas"
+        elif cells == self._usual - 1:
+            fix += ": R's write.table gives the row names no heading unless col.names=NA"
         return InputError(
             f"{self._path}, row {self._numbers[index]} has {cells} of the {self._usual} cells that "
             f"the rows below have; pass --skip {self._numbers[first] - 1} if it is a title, "
@@ -208,12 +225,45 @@ class _Top:
             return f"{heading[:40]!r} reads as a heading"
         columns = [i for i in self._numeric if is_value(cells[i])]
         others = [[row[i] for i in columns] for row in below]
-        if _look_like_headings(values, others, alone=len(values) == length(cells)):
+        if _number_columns(cells, values, others):
+            return "its numbers may be those of the columns"
+        if _look_like_headings(values, others):
             return "its numbers are unlike those below"
         texts = ((cells[i], [row[i] for row in below]) for i in self._wordy)
         if _in_order(values) and (odd := [word for word, rest in texts if _stands_out(word, rest)]):
             return f"its numbers are in order, and {odd[0][:40]!r} is unlike the words below"
         return None
+
+
+def _could_be_headings(words: Row) -> bool:
+    """Whether the words above numbers all differ, and one of them is no spoilt number."""
+    return len(set(words)) == len(words) and any(
+        any(map(str.isalpha, word))
+        and not _MISTYPED.fullmatch(word)
+        and not _REMARK.fullmatch(word)
+        for word in words
+    )
+
+
+def _number_columns(row: Row, values: Row, below: Sequence[Row]) -> bool:
+    """Whether a row's numbers count from 0, as pandas heads each of the frames that it joins."""
+    steps = pairwise([-1, *map(rough_value, values)])
+    if not values or not "".join(values).isdecimal() or any(b not in (0, a + 1) for a, b in steps):
+        return False
+    if not row[0] or list(row) == ["0", "1"]:
+        return True
+    if list(row[:2]) == ["0", "1"]:
+        # Among points of bits, such a row is as likely as any other.
+        return not {*values, *(cell for cells in below for cell in cells[:2])} <= {"0", "1"}
+    # A first point is often the origin, so zeros alone need more against them.
+    fractions = sum(_is_fraction(cells[0]) for cells in below)
+    if len(row) == 1:
+        return fractions > max(1, len(below) / 2)
+    return row[0] == "0" and fractions == len(below) >= _MANY_ROWS
+
+
+def _is_fraction(cell: str) -> bool:
+    return is_value(cell) and not cell.lstrip("-").isalnum()
 
 
 def _stands_out(word: str, below: Row) -> bool:
@@ -236,20 +286,15 @@ def _in_order(cells: Row) -> bool:
     return all(step > 0 for step in steps) or all(step < 0 for step in steps)
 
 
-def _look_like_headings(cells: Row, below: Sequence[Row], alone: bool) -> bool:
-    """Whether numbers could be years, columns' numbers or a scale, such as wavelengths or doses.
-
-    They are `alone` if their row holds nothing else.
-    """
+def _look_like_headings(cells: Row, below: Sequence[Row]) -> bool:
+    """Whether numbers could be years or a scale, such as wavelengths or doses."""
     others = [cell for row in below for cell in row if is_value(cell)]
     if not cells or not others:
         return False
     if all(map(_is_year, cells)):
         return not all(map(_is_year, others))
-    fractions = sum(not cell.lstrip("-").isalnum() for cell in others)
+    fractions = sum(map(_is_fraction, others))
     whole_above_decimals = "".join(cells).isdecimal() and fractions > max(1, len(others) / 2)
-    if alone and list(cells) == list(map(str, range(len(cells)))):
-        return len(cells) > 1 or whole_above_decimals
     if not _in_order(cells):
         return False
     lone_scale = _evenly_spaced(cells) and not all(map(_evenly_spaced, below))

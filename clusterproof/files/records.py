@@ -30,6 +30,8 @@ SAMPLE_ROWS = 100
 
 _SAMPLE_CHARACTERS = 1_000_000
 _BOM = "\ufeff"
+# Ctrl-Z, with which DOS programs and Windows' `copy` end a file.
+_END_OF_FILE = "\x1a"
 _DECIMAL = re.compile(r"[-+]?\d+,\d+")
 _ARFF = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)
 
@@ -59,6 +61,7 @@ class Records:
 def read_records(path: Path, layout: Layout) -> Records:
     """Read a file. Every character after the skipped rows ends up in some row."""
     text = _read_text(path, layout.encoding)
+    text = text.removesuffix(_END_OF_FILE)
     bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
     if not layout.skip and _ARFF.match(text):
         raise _arff(path, lines_of(text))

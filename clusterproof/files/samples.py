@@ -14,21 +14,20 @@ import numpy as np
 from clusterproof.files.cells import (
     as_digits,
     cleaned,
+    ends_in_summary,
     is_number,
     read_number,
     read_plain,
     shown_mark,
 )
 from clusterproof.files.columns import coordinate_columns
-from clusterproof.files.records import MAX_CELLS
+from clusterproof.files.records import MAX_CELLS, SAMPLE_ROWS
 from clusterproof.files.tables import Table
 from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number
 
 MAX_COORDINATES = 5 * MAX_CELLS
-
-_SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|average|mean):?\s*", re.I)
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,9 @@ def read_sample(
     if digits:
         cells = {i: _as_digits(column) for i, column in cells.items()}
     if not chosen:
-        cells = {i: cells[i] for i in coordinate_columns(table, cells, target)}
+        likely = mark or _mark(table, [column[:SAMPLE_ROWS] for column in cells.values()]) or "."
+        used = coordinate_columns(table, cells, target, likely, bits=order == 2)
+        cells = {i: cells[i] for i in used}
     mark = mark or _mark(table, list(cells.values()))
     blocks: list[Any] = []
     for i, column in cells.items():
@@ -89,7 +90,7 @@ def read_sample(
 
 def _refuse_summary(table: Table, besides: int | None) -> None:
     for column, cells in enumerate(table.columns):
-        if column != besides and _SUMMARY.fullmatch(cells[-1]) and cells.count(cells[-1]) == 1:
+        if column != besides and ends_in_summary(cells):
             raise InputError(
                 f"{table.place(-1, column)}: {cells[-1].strip()!r} looks like a summary of the "
                 "other rows; delete the row or, if it is a point, rename it"
@@ -101,9 +102,14 @@ def _as_digits(cells: list[str]) -> list[str]:
 
 
 def _mark(table: Table, columns: Sequence[Sequence[str]]) -> str | None:
-    texts = ["".join(cells) for cells in columns]
-    # Semicolons are the delimiter of places that write a thousand as 1.000.
-    if table.splitter.delimiter != ";" and not any("," in text for text in texts):
+    """The decimal mark, or None if 1.200 and 1,200 could as well be thousands."""
+    texts, delimiter = ["".join(cells) for cells in columns], table.splitter.delimiter
+    # A thousand is written 1.000 where semicolons delimit, but hardly where commas do. Elsewhere
+    # the sign of it is a column in which only some numbers have a point: 950 and 1.200.
+    uneven = any(text.count(".") not in (0, len(columns[0])) for text in texts)
+    between_commas = delimiter == "," and len(table.columns) > 1
+    may_group = delimiter == ";" or (uneven and not between_commas)
+    if not may_group and not any("," in text for text in texts):
         return "."
     return shown_mark(chain.from_iterable(zip(*columns, strict=True)))
 

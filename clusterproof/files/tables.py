@@ -7,7 +7,7 @@ import shlex
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, groupby
+from itertools import compress, count, groupby, takewhile
 from pathlib import Path
 
 from clusterproof.files.atomic import write_atomically
@@ -114,9 +114,12 @@ def read_table(path: Path, layout: Layout, wanted: Collection[str] = ()) -> Tabl
     filled = list(map(str.strip, map("".join, records.rows)))
     numbers = list(compress(count(layout.skip + 1), filled))
     rows, texts = list(compress(records.rows, filled)), list(compress(records.texts, filled))
+    spaced = records.splitter.delimiter == " "
+    if spaced:
+        _join_comment_marks(rows)
     at, start = (0, 1) if layout.header else (None, 0)
     if layout.header is None and rows:
-        at, start = find_header(path, rows, numbers, wanted)
+        at, start = find_header(path, rows, numbers, wanted, spaced)
     if len(rows) <= start:
         raise InputError(f"{path} has no rows of numbers; give one point a row")
     top = start if at is None else at
@@ -137,6 +140,13 @@ def read_table(path: Path, layout: Layout, wanted: Collection[str] = ()) -> Tabl
         records.newline,
         records.bom,
     )
+
+
+def _join_comment_marks(rows: list[list[str]]) -> None:
+    """Above three columns between spaces, the `#` of `# x y label` is no cell of its own."""
+    for row in takewhile(lambda row: row[0].startswith("#"), rows):
+        if row[0] == "#" and len(row) == len(rows[-1]) + 1:
+            row[:2] = [" ".join(row[:2])]
 
 
 def _columns(

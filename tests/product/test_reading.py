@@ -82,6 +82,80 @@ def test_the_numbers_of_columns_may_be_a_point(first):
 
 
 @pytest.mark.parametrize(
+    "first", ["\\N,\\N", ".,.", "n.d.,?", "½,¼", "ND,ND", "<LOD,k.A.", "#NV,#NV", "#WERT!,-"]
+)
+def test_a_first_point_without_numbers_is_not_taken_for_the_header(first):
+    text = f"{first},a\n1.5,2,b\n8.5,9,c\n"
+    assert points(ask(text, "--target 3", "row 1", "--header")) == [[1.5, 2], [8.5, 9]]
+
+
+@pytest.mark.parametrize(
+    ("first", "row", "target"),
+    [
+        ("0,1,0", "1.5,2.5,1", 3),
+        ("0,1,0", "7,4,1", 3),
+        ("0,1,y", "7,4,a", 3),
+        ("0,0", "1.5,1", 2),
+        ("0,1,2,3,0", "1,0,0,1,1", 5),
+        (",0,1,0", "{},1.5,2.5,1", 4),
+        (",0,0", "{},7,1", 3),
+    ],
+)
+def test_the_headings_of_joined_data_frames_are_not_taken_for_a_point(first, row, target):
+    text = "\n".join([first, *map(row.format, range(10))])
+    done = ask(text, f"--target {target}", "row 1 may be a point or the header", "--header")
+    assert list(done.sample.table.numbers) == list(range(2, 12))
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("0,0,0\n1.5,2.5,1\n3.5,0.5,1\n", "--target 3", [[0, 0], [1.5, 2.5], [3.5, 0.5]]),
+        ("0,1,0\n1,1,1\n0,0,0\n", "--class parity --target 3", [[0, 1], [1, 1], [0, 0]]),
+        ("a,0,0\na,1,1\nb,0,1\n", "--class parity --target 1", [[0, 0], [1, 1], [0, 1]]),
+        ("b,n\n01,u\n10,v\n11,u\n", "--class parity", [[0, 1], [1, 0], [1, 1]]),
+        ("b,label\n0,u\n1,v\n1,v\n", "--class parity", [[0], [1], [1]]),
+        ("# x y l\n1 2 0\n8 9 1\n", "--target l --columns y,x", [[2, 1], [9, 8]]),
+        ("# x y\n1 2 0\n8 9 1\n", "--target 3", [[1, 2], [8, 9]]),
+        ("# of legs,l\n4,a\n", "--columns '# of legs'", [[4]]),
+        ("Nr.;x\n1,00;7,5\n2,00;3\n", "", [[7.5], [3]]),
+        ("1.125\t7\n2.250\t3\n", "", [[1.125, 7], [2.25, 3]]),
+        ("x,y\n950,7\n1.125,3\n", "", [[950, 7], [1.125, 3]]),
+        ("n,m,o,x\np1,sample 7,v1.2,4\np2,sample 9,v1.3,2\n", "", [[4], [2]]),
+    ],
+)
+def test_a_file_with_one_likely_meaning_is_not_asked_about(text, options, expected):
+    assert points(read(text, options)) == expected
+
+
+@pytest.mark.parametrize(
+    "cell", ["$    15.00", "CHF 1.21", "USD 15", "R$ 15", "kr 15,00", "np.int64(3)", "Decimal('1')"]
+)
+def test_a_number_in_a_currency_or_a_wrapper_is_not_passed_over(cell):
+    with pytest.raises(InputError, match=r"row 2, column p: .* is not a number.*--columns"):
+        read(f"p;y\n{cell};2\n{cell};9\n")
+
+
+@pytest.mark.parametrize("words", ["t f t", "WAHR FALSCH wahr", "y ? n"])
+def test_words_that_may_be_bits_are_not_passed_over(words):
+    text = "a,b\n" + "".join(f"{word},1\n" for word in words.split())
+    assert points(ask(text, "--class parity", "column a may hold bits", "--columns b")) == [[1]] * 3
+
+
+def test_numpy_s_header_is_given_back_and_read_again():
+    text = output(read("# x y label\n1 2 5\n8 9 7\n", "--target label"))
+    assert text == "# x y label cluster\n1 2 5 0\n8 9 7 1\n"
+    assert points(read(text, "--target label")) == [[1, 2], [8, 9]]
+
+
+@pytest.mark.parametrize("last", ["5,5,Total", "5,5,mean", "11,13,Summe"])
+def test_a_last_row_that_may_sum_up_the_others_is_asked_about(last):
+    text = f"x,y,l\n1,2,a\n2,2,a\n8,9,b\n{last}\n"
+    done = ask(text, "--target l", "row 5, column l: .* a summary", "--na-is-label")
+    assert done.target.labels == (0, 0, 1, 2)
+
+
+@pytest.mark.parametrize(
     ("text", "cause", "advice", "expected"),
     [
         ("5,6,a\nx,y,l\n1,2,a\n", "row 1 may be a point, but row 2", "--skip 1", [[1, 2]]),
@@ -101,6 +175,14 @@ def test_the_numbers_of_columns_may_be_a_point(first):
         ('4,a,",c\n2,",b,c\n', "row 1: .* join 2 lines", "--quotes text", [[4], [2]]),
         ('x,n\n4,a\n2,"b', "row 3: .* not closed", "--quotes text", [[4], [2]]),
         ('x,m,n\n4,a,b\n2,","\n', "row 3.*ragged", "--quotes text", [[4], [2]]),
+        ("# Two class data\n4 2 7 1\n", "a comment or the header", "--skip 1", [[4, 2, 7, 1]]),
+        ("# a\n# id x\n4 2\n", "row 2 may be a comment", "--skip 2", [[4, 2]]),
+        ("x\ty\n950\t1\n1.200\t1\n", "thousands", "--decimal comma", [[950, 1], [1200, 1]]),
+        ("x\n950\n1.125\n", "thousands", "--decimal point", [[950], [1.125]]),
+        ("index,y\n0,1\n1,5\n0,4\n", "column index may only", "--columns y", [[1], [5], [4]]),
+        (",,y\nA,0,1\nB,0,5\n", "column 2 may name the rows", "--columns y", [[1], [5]]),
+        ("g,level_1,y\nA,0,1\nB,0,5\n", "column level_1 may name", "--columns y", [[1], [5]]),
+        ("X1,x,y\n1,7,7\n2,7,7\n3,7,7\n", "column X1 may only", "--columns x,y", [[7, 7]] * 3),
         ("index,y\n7,1\n3,5\n", "column index may only", "--columns y", [[1], [5]]),
         (",y\n0.5,1\n3,5\n", "column 1 may name the rows", "--columns 1,y", [[0.5, 1], [3, 5]]),
         ("ID,OD\n0.5,1\n3,5\n", "column ID may name", "--columns ID,OD", [[0.5, 1], [3, 5]]),
@@ -122,6 +204,9 @@ def test_the_option_that_a_message_names_settles_it(text, cause, advice, expecte
         ["001", "002", "003"],
         [1, 2, 4, 5],
         range(1000, 1200, 17),
+        [*range(1000, 1200, 17), 1187],
+        [*range(8), *range(8)],
+        ['"1,001"', '"1,002"', '"1,003"', '"1,004"'],
         [3, 9, 1, 4, 10, 2, 6, 5, 8, 7],
     ],
 )
@@ -160,6 +245,7 @@ def test_a_column_whose_meaning_is_plain_needs_no_option(text, columns):
         ("x²", "x2"),
         ("low", "low."),
         ("a", "a\u200b"),
+        ("a", "a\x1a"),
     ],
 )
 def test_labels_that_differ_only_in_spelling_are_asked_about(pair):
@@ -169,7 +255,25 @@ def test_labels_that_differ_only_in_spelling_are_asked_about(pair):
     assert ask(text, "--target l", cause, "--labels fold").target.labels == (0, 0)
 
 
-@pytest.mark.parametrize("label", ["NA", "?", "null", "None", "-", "N/A", "nan", "<NA>", "#N/A"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        "NA",
+        "?",
+        "null",
+        "None",
+        "-",
+        "N/A",
+        "nan",
+        "<NA>",
+        "#N/A",
+        "\\N",
+        "#NV",
+        "#¡VALOR!",
+        "#Н/Д",
+        "Err:502",
+    ],
+)
 def test_a_label_that_may_be_missing_is_asked_about(label):
     done = ask(f"x,l\n1,a\n5,{label}\n", "--target l", "row 3, column l", "--na-is-label")
     assert done.target.labels == read(output(done), "--target l --na-is-label").target.labels
@@ -187,8 +291,9 @@ def test_a_label_given_as_the_target_makes_no_point_a_header():
         read("1,2,a\n3,4,a\n7,7,b\n", "--target a")
 
 
-def test_signs_are_labels():
-    assert read("x,l\n1,+\n5,-\n", "--target l").target.labels == (0, 1)
+@pytest.mark.parametrize("pair", ["+ -", "red #FF0000", "a #ff0000", "#AI #ML", "a #tag", "a #1"])
+def test_signs_colours_and_tags_are_labels(pair):
+    assert read("x,l\n1,{}\n5,{}\n".format(*pair.split()), "--target l").target.labels == (0, 1)
 
 
 @pytest.mark.parametrize(
