@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--labels", choices=["exact", "fold"], help="AA and Aa, or 1 and 1.0, are two labels or one"
     )
-    add("--na-is-label", action="store_true", help="NA, ?, null and the like name clusters")
+    add("--na-is-label", action="store_true", help="NA, ?, Total and the like name clusters")
     add("--encoding", default=Layout.encoding, metavar="NAME", help="(%(default)s)")
     add = parser.add_argument_group("writing").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help="your rows, with a cluster column")

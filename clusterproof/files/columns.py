@@ -59,7 +59,8 @@ def coordinate_columns(
     doubts = {i: "may name the rows" for i in used if _may_head_names(table, i)}
     if added := _cluster_numbers(table, used, target):
         # Only `--output` puts the target's own numbering after its labels and all the coordinates.
-        if target and added[0] - 1 not in used:
+        repeats = target and all(_numbers_clusters(table.columns[i], target) for i in added)
+        if repeats and added[0] - 1 not in used:
             used = [i for i in used if i not in added]
         else:
             doubts |= dict.fromkeys(added, "may hold the cluster numbers that --output adds")
@@ -186,10 +187,17 @@ def _has_few_gaps(values: list[int], rows: int) -> bool:
 
 def _cluster_numbers(table: Table, used: Sequence[int], target: Partition | None) -> list[int]:
     """The last columns, if no header explains them and they could have come from `--output`."""
-    start, candidates = len(table.columns), set() if table.header else set(used[1:])
-    while start - 1 in candidates and _numbers_clusters(table.columns[start - 1], target):
-        start -= 1
-    return list(range(start, len(table.columns)))
+    candidates = set() if table.header else set(used[1:])
+
+    def last_columns(numbering: Partition | None) -> list[int]:
+        start = len(table.columns)
+        while start - 1 in candidates and _numbers_clusters(table.columns[start - 1], numbering):
+            start -= 1
+        return list(range(start, len(table.columns)))
+
+    # Any last column of bits may run 0, 1, …, so next to coordinates it must repeat the target.
+    added = last_columns(None)
+    return added if added and added[0] - 1 not in used else last_columns(target)
 
 
 def _numbers_clusters(cells: Cells, target: Partition | None) -> bool:

@@ -329,6 +329,12 @@ def test_the_clusters_added_to_a_file_with_no_header_are_never_a_coordinate():
         assert points(done) == [[1.5, 7], [2.5, 3]]
 
 
+def test_added_clusters_that_differ_from_the_target_are_no_coordinate_either():
+    text = output(read("1.5,a\n2.5,a\n9.5,b\n", "--target 2"), [0, 1, 1])
+    done = ask(text, "--target 2", "column 3 may hold the cluster numbers", "--columns 1")
+    assert points(done) == [[1.5], [2.5], [9.5]]
+
+
 NUMBERS = st.one_of(
     st.integers(-3, 12), st.integers(), st.fractions(), st.decimals(-99, 99, places=2)
 ).map(str)
