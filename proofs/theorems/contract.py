@@ -79,11 +79,12 @@ def _at_thresholds(contract: Contract, eta: Fraction) -> Iterator[Table]:
         yield Table(contract, eta, [Partition(sides)], list(dict.fromkeys(targets)))
 
 
-def _well_formed(proposal: Partition) -> list[Reply]:
+def well_formed(proposal: Partition) -> list[Reply]:
+    """Every reply that names clusters of the proposal, true or not."""
     return [Accept(), *map(Split, proposal), *(Merge(*pair) for pair in permutations(proposal, 2))]
 
 
-def _malformed(proposal: Partition, target: Partition) -> Iterator[Reply]:
+def malformed(proposal: Partition, target: Partition) -> Iterator[Reply]:
     """Merges of a cluster with itself, and replies that name what was not proposed."""
     yield from (Merge(each, each) for each in proposal)
     others: set[Cluster] = {*target, frozenset(range(proposal.m))} - set(proposal)
@@ -106,12 +107,12 @@ def _offered_by(turn: Turn) -> set[Reply]:
 
 def _answers(table: Table, proposal: Partition, space: VersionSpace) -> Iterator[_Answers]:
     """For each target in turn, the legal replies according to each form of the contract."""
-    contract, replies = table.contract, _well_formed(proposal)
+    contract, replies = table.contract, well_formed(proposal)
     problem = Problem([[0]] * proposal.m, AllPartitions(), proposal.m, contract=contract)
     allowing = [(reply, space.allowing(reply, proposal)) for reply in replies]
     listed = [(Accept(), space.accepting(proposal)), *space.rejections(proposal, space.everything)]
     for bit, target in enumerate(table.targets):
-        tried, turn = [*replies, *_malformed(proposal, target)], Turn(problem, proposal, target)
+        tried, turn = [*replies, *malformed(proposal, target)], Turn(problem, proposal, target)
         yield {
             "allows": {each for each in tried if contract.allows(each, proposal, target)},
             "legal_replies": _both_orders(legal_replies(proposal, target, contract)),
