@@ -93,10 +93,13 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Intervals, disjunctions and conjunctions",
             "Each has an efficient learner, conjunctions for constant k (Balcan and Blum).",
             "*interval* *disjunction* *conjunction*",
-            but="*nois* optimum.*",
+            but="*nois* optimum.* classes.*",
         ),
         Statement(
-            "Rectangles", "They have an efficient learner (Awasthi and Zadeh).", "*rectangle*"
+            "Rectangles",
+            "They have an efficient learner (Awasthi and Zadeh).",
+            "*rectangle*",
+            but="classes.*",
         ),
         Statement(
             "A noisy teacher",
@@ -117,6 +120,7 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Half-spaces",
             "The results below are for fixed d. An efficient learner for general d is still open.",
             "*half*space*",
+            but="classes.*",
         ),
     ),
     "The ground that the proofs stand on": (
@@ -125,6 +129,24 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Games are held to the bounds that the learners declare, so each must be the formula "
             "that its results state.",
             "bounds.*",
+        ),
+        Statement(
+            "The concept classes",
+            "Games are played on the targets that a class lists, draws or admits, so these must "
+            "be the targets of its definition.",
+            "classes.*",
+        ),
+        Statement(
+            "The referee",
+            "A learner that keeps its claims stays green under a referee that objects to too "
+            "little, so the referee is tried on learners that just keep them and just break them.",
+            "referee.*",
+        ),
+        Statement(
+            "The default learners",
+            "A learner's results cover the classes and contracts that it declares, so it must be "
+            "the default only where it works.",
+            "defaults.*",
         ),
         Statement(
             "Axioms",

@@ -28,20 +28,6 @@ def test_extension_fields_use_conway_polynomials():
     assert field(256).mul(128, 2) == 0b11101  # x⁸ + x⁴ + x³ + x² + 1
 
 
-@pytest.mark.parametrize("q", [2, 3, 4, 5, 7, 9])
-def test_linear_membership_and_targets_match_the_definition(q):
-    concepts, gf = cp.Linear(q), field(q)
-    for seed in range(25):
-        rng = cp.Dice(seed)
-        m, dim = rng.randint(1, 6), rng.randint(1, 3)
-        problem = cp.Problem(concepts.hard_case(rng, m, dim, q)[0], concepts)
-        rows = gf.array(problem.points)
-        secrets = product(range(q), repeat=dim)
-        expected = {cp.Partition.from_labels(gf.dot(rows, gf.array(x))) for x in secrets}
-        assert sorted(problem.targets(), key=repr) == sorted(expected, key=repr)
-        assert {t for t in partitions(m, m) if concepts.contains(problem.points, q, t)} == expected
-
-
 @pytest.mark.parametrize(
     "concepts", [cp.Parity(), cp.Linear(9), cp.Linear(251), cp.Hyperplanes(), cp.AllPartitions()]
 )

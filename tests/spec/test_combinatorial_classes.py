@@ -1,14 +1,14 @@
-"""Intervals, rectangles, disjunctions and conjunctions, against their definitions."""
+"""Intervals, rectangles, disjunctions and conjunctions. The ledger has their definitions."""
 
 import pickle
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, product
+from itertools import product
 
 import numpy as np
 import pytest
 
-from clusterproof.spec.concepts.base import partitions
+from clusterproof.proofs.theorems import classes
 from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
@@ -23,50 +23,12 @@ CLASSES = [Intervals(), Rectangles(), Disjunctions(), Conjunctions()]
 each_class = pytest.mark.parametrize("concepts", CLASSES, ids=repr)
 
 
-def formulas(concepts, points):
-    """Every single concept, as a predicate."""
-    dim = len(points[0])
-    if isinstance(concepts, Intervals | Rectangles):
-        spans = [
-            combinations_with_replacement(sorted(set(a)), 2) for a in zip(*points, strict=True)
-        ]
-        for box in product(*spans):
-            yield lambda p, box=box: all(a <= x <= b for x, (a, b) in zip(p, box, strict=True))
-        return
-    join = any if isinstance(concepts, Disjunctions) else all
-    every = list(product(range(dim), (0, 1)))
-    for size in range(len(every) + 1):
-        for chosen in combinations(every, size):
-            yield lambda p, chosen=chosen: join(p[i] == value for i, value in chosen)
-
-
-def by_definition(concepts, points, k):
-    sets = {frozenset(i for i, p in enumerate(points) if f(p)) for f in formulas(concepts, points)}
-    return {each for each in partitions(len(points), k) if sets.issuperset(each)}
-
-
-def small_problems(concepts):
-    rng = Dice(1)
-    for _ in range(60):
-        dim = rng.choice(concepts.dims[: 3 if isinstance(concepts, Rectangles) else 4])
-        m, k = rng.randint(1, 6), rng.randint(1, 4)
-        yield Problem(concepts.hard_case(rng, m, dim, k)[0], concepts, k)
-        side = 4 if isinstance(concepts, Intervals | Rectangles) else 2
-        yield Problem([rng.choices(range(side), k=dim) for _ in range(m)], concepts, k)
-
-
 @each_class
-def test_membership_and_listing_match_the_definition(concepts):
-    outside = 0
-    for problem in small_problems(concepts):
-        points, k = problem.points, problem.k
-        expected = by_definition(concepts, points, k)
-        listed = list(concepts.targets(points, k, 10_000))
-        assert len(listed) == len(expected) and set(listed) == expected, problem
-        for each in partitions(problem.m, k + 1):
-            assert concepts.contains(points, k, each) == (each in expected), (problem, each)
-            outside += len(each) <= k and each not in expected
-    assert outside > 500
+def test_no_target_is_listed_twice(concepts):
+    (specified,) = (each for each in classes.CLASSES if each.concepts == concepts)
+    for rows, k in classes.chosen_problems(specified):
+        listed = list(concepts.targets(Problem(rows, concepts, k).points, k, 10_000))
+        assert len(listed) == len(set(listed)) > 0
 
 
 def cases(concepts, count):

@@ -2,15 +2,13 @@
 
 from itertools import product
 
-import flint
 import pytest
-import z3
 
 import clusterproof as cp
+from clusterproof.proofs import class_definitions as defined
 from clusterproof.spec.concepts import hyperplane_targets
 from clusterproof.spec.concepts.base import partitions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
-from clusterproof.spec.flats import homogeneous
 
 
 def hard_problem(concepts, seed, m, d, k):
@@ -18,30 +16,12 @@ def hard_problem(concepts, seed, m, d, k):
     return cp.Problem(points, concepts, k), cp.Partition.from_labels(labels)
 
 
-def on_hyperplanes(points, target):
-    def rank(indices):
-        return flint.fmpz_mat([homogeneous(points[i]) for i in indices]).rank()
-
-    return all(
-        rank(cluster) <= len(points[0])
-        and all(rank([*cluster, i]) > rank(cluster) for i in range(target.m) if i not in cluster)
-        for cluster in target
-    )
-
-
-def cut_by_a_hyperplane(points, target):
-    normal, solver = z3.RealVector("w", len(points[0]) + 1), z3.SolverFor("QF_LRA")
-    for point, label in zip(points, target.labels, strict=True):
-        height = z3.Sum([w * x for w, x in zip(normal, homogeneous(point), strict=True)])
-        solver.add(height >= 0 if label else height < 0)
-    return {"sat": True, "unsat": False}[str(solver.check())]
-
-
 @pytest.mark.parametrize("m, d, k", [(5, 1, 3), (6, 2, 2), (6, 2, 3), (7, 3, 2), (6, 4, 2)])
 def test_hyperplanes_against_brute_force(m, d, k):
     for seed in range(12):
         problem, target = hard_problem(cp.Hyperplanes(), seed, m, d, k)
-        expected = {each for each in partitions(m, k) if on_hyperplanes(problem.points, each)}
+        is_target = defined.hyperplanes(defined.exact_rows(problem.points))
+        expected = {each for each in partitions(m, k) if is_target(each)}
         members = {t for t in partitions(m, k) if problem.concepts.contains(problem.points, k, t)}
         assert set(problem.targets()) == members == expected
         assert target in expected
@@ -65,8 +45,9 @@ def test_a_hopeless_listing_is_refused_long_before_its_limit(m, d, k, monkeypatc
 def test_half_space_membership_against_a_solver(m, d):
     for seed in range(5):
         points = hard_problem(HalfSpaces(), seed, m, d, 2)[0].points
+        is_target = defined.half_spaces(defined.exact_rows(points))
         for each in partitions(m, 2):
-            assert HalfSpaces().contains(points, 2, each) == cut_by_a_hyperplane(points, each)
+            assert HalfSpaces().contains(points, 2, each) == is_target(each)
     assert not HalfSpaces().contains([(0,), (1,), (2,)], 3, cp.Partition.singletons(3))
 
 
