@@ -102,14 +102,19 @@ def _axis(rng: random.Random, values: Sequence[object], m: int) -> list[object]:
 
 
 def chosen_problems(specified: Specified) -> Iterator[Chosen]:
-    """Seeded points in no order: from each set of coordinates, and then from `hard_case`."""
+    """Seeded points in no order: from each set of coordinates and from `hard_case`; then extremes."""
     rng, sizes = random.Random(0), _sizes(specified, POINT_COUNTS)
     for _, values in zip(range(PLAIN_PROBLEMS), cycle(specified.coordinates)):
         m, dim, k = next(sizes)
         yield list(zip(*(_axis(rng, values, m) for _ in range(dim)), strict=True)), k
     for seed, size in zip(range(HARD_PROBLEMS), sizes, strict=False):
         yield specified.concepts.hard_case(Dice(seed), *size)[0], size.k
-    yield [specified.coordinates[0][:1]], specified.ks[0]
+    # Random points seldom have a target with many clusters, and unit vectors or a line always do.
+    dim, k = max(specified.dims), specified.concepts.implied_k or 6
+    yield [[int(axis == i) for axis in range(dim)] for i in range(min(6, dim + 1))], k
+    yield [[0] * dim], k
+    if specified.coordinates is RATIONALS:
+        yield [[x] for x in (3, 0, 5, 1, 4, 2)], k
 
 
 def _admits(problem: Problem, target: Partition) -> bool:
@@ -165,8 +170,16 @@ def _departure(form: str, problem: Problem, target: Partition, right: set[Partit
     return Finding(verdict=Verdict.REFUTED, detail=detail)
 
 
+def _near_misses(target: Partition, rng: random.Random) -> Iterator[Partition]:
+    """The target with one point moved to another cluster: the last point, and then any."""
+    for point in (target.m - 1, rng.randrange(target.m)) if len(target) > 1 else ():
+        labels = list(target.labels)
+        labels[point] = rng.choice(sorted(set(labels) - {labels[point]}))
+        yield Partition.from_labels(labels)
+
+
 def check_draws(specified: Specified) -> Finding:
-    """Refuted at the first draw that is not a target, or not of the size that was asked for."""
+    """Refuted at the first draw that is no target of its size, or near which `contains` errs."""
     concepts, shapes = specified.concepts, Counter[Size]()
     sizes = list(product(DRAWN_POINT_COUNTS, set(specified.dims), set(specified.ks)))
     random.Random(0).shuffle(sizes)
@@ -182,6 +195,10 @@ def check_draws(specified: Specified) -> Finding:
                     f"{target.lists()} on {problem!r}"
                 )
                 return Finding(verdict=Verdict.REFUTED, detail=detail)
+            contains = partial(concepts.contains, problem.points, size.k)
+            for each in (target, *_near_misses(target, random.Random(seed))):
+                if contains(each) != (right := is_target(each)):
+                    return _departure("contains", problem, each, {each} if right else set())
             shapes[size] += 1
     summary = f"{shapes.total()} seeded draws at chosen sizes ({extent(shapes)})"
     scope = {"draws": shapes.total(), "shapes": listed(shapes)}
@@ -214,7 +231,8 @@ for _each in CLASSES:
         ),
         (
             "draws",
-            "what `sample` and `hard_case` draw is a target by the definition, of the right size",
+            "what `sample` and `hard_case` draw is a target by the definition, of the right size; "
+            "`contains` agrees with the definition on it, and on it with one point moved",
             "sampling",
             check_draws,
         ),

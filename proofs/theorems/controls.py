@@ -254,10 +254,28 @@ CONTROLS: dict[str, tuple[str, Callable[[], Iterator[Control]]]] = {
 }
 
 
+def _true_claims(name: str) -> tuple[Invariant, ...]:
+    return (
+        queries_at_most(lambda problem: 9, name=f"{name}_bound"),
+        potential(lambda learner: 9 - len(learner.heard), name=f"{name}_potential"),
+        Predicate(f"{name}_predicate", "nothing", lambda step: True),
+    )
+
+
 def _judgements(control: Control) -> Iterator[tuple[str, Finding]]:
-    """What each engine finds of the control's claim."""
+    """What each engine finds of the control's claim, declared alone and among true ones."""
+    if control.invariant in (PARTITIONS, FINISHES):  # these two are always claimed
+        yield from _judged(control)
+        return
+    yield from _judged(control, control.invariant)
+    crowd = *_true_claims("first"), control.invariant, *_true_claims("last")
+    yield from (
+        (f"{engine}, among other claims,", found) for engine, found in _judged(control, *crowd)
+    )
+
+
+def _judged(control: Control, *declared: Invariant) -> Iterator[tuple[str, Finding]]:
     claim = control.invariant
-    declared = () if claim in (PARTITIONS, FINISHES) else (claim,)
     claimed = claims(PROBLEM.concepts, *declared, assuming=exactly_k)
     candidate, one_game = Candidate("Control", control.learner, claimed), Tally()
     found = partial(finding_of, claim=candidate.id_of(claim), name=claim.name)

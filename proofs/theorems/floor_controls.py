@@ -22,6 +22,8 @@ from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.base import ConceptClass
+from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.invariants import Invariant, potential, pure, queries_at_most
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
@@ -48,6 +50,7 @@ class Control(NamedTuple):
     invariant: Invariant = pure
     learner: Factory = Scripted
     ruled_out: Sequence[int] = ()
+    concepts: ConceptClass = AllPartitions()
 
 
 def _guesses_right(problem: Problem) -> Scripted:
@@ -74,6 +77,7 @@ def _controls() -> Iterator[Control]:
         (False, "3 points", Games(1, 3)),
         (False, "3 distinct points of 6", Games(1, 6, clusters=3, places=3)),
         (True, "4 distinct points of 8", Games(1, 8, places=4)),
+        (True, "3 distinct points of 6, whose repeats are parted", Games(1, 6, places=3)),
         (False, "one cluster", Games(1, 5, clusters=1)),
         (False, "singletons", Games(1, 5, clusters=5)),
         (True, "singletons but for one pair", Games(1, 5, clusters=4)),
@@ -84,6 +88,9 @@ def _controls() -> Iterator[Control]:
     for passes, m in ((True, 6), (False, 5)):
         what = f"5 games on {m} points, where 10 are ruled out"
         yield Control(what, passes, (small, Games(5, m)), ruled_out=[10])
+    tiny, choices = (Games(15, 3), Games(15, 3, places=2)), ([[0, 2], [1]], [[0, 1], [2]])
+    yield Control("a class that lists two targets", True, tiny, concepts=Explicit(choices))
+    yield Control("a class that lists one target", False, tiny, concepts=Explicit(choices[:1]))
     yield Control("a bound that a game could break", True, enough, queries_at_most(lambda p: p.m))
     yield Control("a bound that no game may reach", False, enough, queries_at_most(lambda p: 10**9))
     clusters = potential(lambda learner: len(learner.clusters))
@@ -93,9 +100,9 @@ def _controls() -> Iterator[Control]:
 
 def _passes(control: Control) -> bool:
     claim, tally = control.invariant, Tally(ruled_out=set(control.ruled_out))
-    candidate = Candidate("Control", control.learner, claims(AllPartitions(), claim))
+    candidate = Candidate("Control", control.learner, claims(control.concepts, claim))
     for times, m, clusters, places in control.games:
-        problem = Problem([[i % places] for i in range(m)], AllPartitions(), clusters)
+        problem = Problem([[i % places] for i in range(m)], control.concepts, clusters)
         target = Partition.from_labels(i % clusters for i in range(m))
         played = trial(candidate, problem, target, first)
         for _ in range(times):

@@ -83,8 +83,8 @@ def test_the_definitions_give_the_known_counts(slug, points, k, count):
 
 def test_the_scope_gives_the_shapes_of_the_chosen_problems():
     finding = decide("classes.intervals.members")
-    assert finding.verdict == "exhaustive" and "61 chosen problems (m ≤ 6" in finding.summary
-    assert sum(shape["count"] for shape in finding.scope["shapes"]) == 61
+    assert finding.verdict == "exhaustive" and "63 chosen problems (m ≤ 6" in finding.summary
+    assert sum(shape["count"] for shape in finding.scope["shapes"]) == 63
 
 
 def test_problems_on_which_everything_is_a_target_show_nothing():
@@ -107,10 +107,12 @@ def test_problems_on_which_everything_is_a_target_show_nothing():
         ("classes.hyperplanes.members", cp.Problem.target,
          "not self.concepts.contains(self.points, self.k, target)", "False", "`Problem.target`"),
         ("classes.intervals.draws", cp.Intervals.sample, '"right")', '"right") % 2', "`sample`"),
+        ("classes.half_spaces.draws", cp.HalfSpaces.contains, "below)", "below[:5])", "takes in"),
         ("classes.all_partitions.draws", cp.AllPartitions.hard_case,
          "min(k, m)", "min(k + 1, m)", "`hard_case`"),
         ("referee.potential", Referee.on_learner, "value < 0 or ", "", "(2, 1, -1)"),
         ("referee.potential", Search._judge, "if referee.potentials", "if False", "the explorer"),
+        ("referee.potential", Referee.on_learner, "potentials:", "potentials[:1]:", "other claims"),
         ("referee.queries_at_most", Referee.__init__, "floor", "ceil", "3.5"),
         ("referee.worst_case", Referee.__init__, "at_most", "at_most + 1", "at_most=3"),
         ("referee.pure", Search._judge, "if impure", "if impure == alive", "the explorer"),
