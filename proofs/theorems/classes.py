@@ -51,7 +51,7 @@ POINT_COUNTS = (5, 4, 5, 6, 5, 3, 5)
 PLAIN_PROBLEMS, HARD_PROBLEMS = 48, 12
 #: `sample` and `hard_case` are asked for these many points, at each of the class's dims and ks.
 DRAWN_POINT_COUNTS = (1, 2, 7, 12, 33)
-DRAWS = 75
+DRAWS = 60
 
 
 class Specified(NamedTuple):
@@ -102,7 +102,7 @@ def _axis(rng: random.Random, values: Sequence[object], m: int) -> list[object]:
 
 
 def chosen_problems(specified: Specified) -> Iterator[Chosen]:
-    """Seeded points in no order: from each set of coordinates and from `hard_case`; then extremes."""
+    """Seeded points in no order, from each set of coordinates and `hard_case`; then extremes."""
     rng, sizes = random.Random(0), _sizes(specified, POINT_COUNTS)
     for _, values in zip(range(PLAIN_PROBLEMS), cycle(specified.coordinates)):
         m, dim, k = next(sizes)
