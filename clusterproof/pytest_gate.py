@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import dis
+import ast
 import hashlib
+import linecache
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -92,10 +93,18 @@ def _state_of(candidate: Candidate) -> bytes:
 
 def _refuse_if_discarded(caller: FrameType) -> None:
     """A test function that is thrown away, or only asserted to be true, would pass unrun."""
-    steps = dis.get_instructions(caller.f_code)
-    after = next((step for step in steps if step.offset > caller.f_lasti), None)
-    # pytest rewrites an assert so that it first stores each value under a name of its own.
-    if after and (after.opname == "POP_TOP" or str(after.argval).startswith("@py_assert")):
+    try:
+        tree = ast.parse("".join(linecache.getlines(caller.f_code.co_filename)))
+    except SyntaxError:  # the caller's text is not all Python, as in a doctest or a notebook
+        return
+    discarded = (
+        node.test if isinstance(node, ast.Assert) else node.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Assert | ast.Expr)
+        and node.lineno <= caller.f_lineno <= (node.end_lineno or node.lineno)
+    )
+    called = (ast.unparse(value.func) for value in discarded if isinstance(value, ast.Call))
+    if any(name.rpartition(".")[2] == "gate" for name in called):
         raise InputError(
             "gate() only makes a test, and this one would never run. Write "
             "`test_mine = cp.gate(Mine)` at the top level or, in a test, `assert cp.check(Mine)`"

@@ -98,3 +98,4 @@ def test_a_gate_that_would_never_run_is_refused():
         cp.gate(cp.ClusterIntervals)
     with pytest.raises(cp.InputError, match="would never run"):
         assert cp.gate(cp.ClusterIntervals)
+    assert callable(cp.gate(cp.ClusterIntervals))
