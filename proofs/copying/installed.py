@@ -15,7 +15,7 @@ from fractions import Fraction
 from types import FunctionType, ModuleType
 from typing import Any
 
-from clusterproof.proofs.copying.modules import nested
+from clusterproof.proofs.copying.modules import names_in
 from clusterproof.spec.errors import InputError
 
 #: A module's name, and the dotted name of something in it.
@@ -73,7 +73,7 @@ class _Walk:
             further = self._note(item.__module__, f"{item.__qualname__}.", members, self.names)
             return [*further, *item.__bases__]
         if isinstance(item, FunctionType) and self._follows(_home(item)):
-            used = {name for code in nested(item.__code__) for name in code.co_names}
+            used = names_in(item.__code__)
             self.names |= used
             return self._note(_home(item), "", item.__globals__, used)
         return []

@@ -99,6 +99,11 @@ def nested(code: CodeType) -> Iterator[CodeType]:
             yield from nested(constant)
 
 
+def names_in(code: CodeType) -> set[str]:
+    """The globals and the attributes that the code mentions."""
+    return {name for part in nested(code) for name in part.co_names}
+
+
 def imports_in(code: CodeType, package: str | None) -> Iterator[str]:
     """The full names that the code may import when it runs. Not all need be modules."""
     for part in nested(code):
@@ -125,7 +130,7 @@ def _import_statements(code: CodeType) -> Iterator[str]:
 
 def find_unloaded(name: str) -> importlib.machinery.ModuleSpec | None:
     """Where the module would be imported from, found without running it or its packages."""
-    parent, _, _ = name.rpartition(".")
+    parent, _, last = name.rpartition(".")
     if not parent:
         return importlib.util.find_spec(name)
     if parent in sys.modules:
@@ -134,7 +139,6 @@ def find_unloaded(name: str) -> importlib.machinery.ModuleSpec | None:
         above = find_unloaded(parent)
         folders = above and above.submodule_search_locations
     # Asking by the last word alone spares the finder from looking for the parent in sys.modules.
-    last = name.rpartition(".")[2]
     return importlib.machinery.PathFinder.find_spec(last, list(folders)) if folders else None
 
 

@@ -18,6 +18,10 @@ from clusterproof.spec.errors import InputError
 
 #: Code that uses one of these may read any global of its module.
 _READS_GLOBALS = {"globals", "eval", "exec", "modules", "__globals__"}
+_KEPT_BY_PYTHON = {
+    *vars(ModuleType("")),
+    *("__builtins__", "__cached__", "__file__", "__path__", "__warningregistry__"),
+}
 #: Unpickling one of these runs none of the user's code, and unpickling other things may need them.
 _INERT = (FunctionType, type, ModuleType, int, float, str, bytes, type(None))
 
@@ -115,15 +119,15 @@ class _Packer:
         self._read_code(function.__code__, function.__globals__.get("__package__"))
         if (module := function.__globals__.get("__name__", "")) not in self.users:
             return
+        if _READS_GLOBALS & modules.names_in(function.__code__):
+            self._import(module)
         for code in modules.nested(function.__code__):
-            if _READS_GLOBALS.intersection(code.co_names):
-                self._import(module)
             # The body of a class inside a function reads globals in a way that cloudpickle misses.
             steps = dis.get_instructions(code)
             self._wanted += ((module, step.argval) for step in steps if step.opname == "LOAD_NAME")
 
     def _read_code(self, code: CodeType, package: str | None) -> None:
-        self.names.update(name for part in modules.nested(code) for name in part.co_names)
+        self.names |= modules.names_in(code)
         for name in modules.imports_in(code, package):
             self._import(name)
 
@@ -175,8 +179,7 @@ class _Packer:
 
 def _global_names(module: ModuleType) -> list[str]:
     """The module's globals, less those that Python itself keeps there."""
-    kept = {*vars(ModuleType("")), "__builtins__", "__cached__", "__file__", "__path__"}
-    return [name for name in vars(module) if name not in {*kept, "__warningregistry__"}]
+    return [name for name in vars(module) if name not in _KEPT_BY_PYTHON]
 
 
 def _home_of(code: Any) -> Global:

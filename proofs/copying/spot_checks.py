@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from clusterproof.proofs.candidate import Candidate
@@ -52,14 +51,14 @@ def play_like_copies(
 
 
 def _compare(original: Candidate, games: Sequence[Transcript], broken: set[str]) -> Tally:
-    tally, deadline = Tally(), time.monotonic() + SPOT_CHECK_SECONDS
+    deadline = time.monotonic() + SPOT_CHECK_SECONDS
     for game in games:
         if difference := _difference(original, game, broken):
             reason = f"the learner differs from the workers' copies of it: {difference}\n{_ADVICE}"
-            return replace(tally, doubt=Doubt(reason, game))
+            return Tally(doubt=Doubt(reason, game))
         if time.monotonic() > deadline:
             break
-    return tally
+    return Tally()
 
 
 def _difference(original: Candidate, game: Transcript, broken: set[str]) -> str | None:
@@ -70,6 +69,7 @@ def _difference(original: Candidate, game: Transcript, broken: set[str]) -> str 
         if copied.proposal != own.proposal:
             both = both_proposals(copied.proposal, own.proposal)
             return f"in round {number}, a copy made the first proposal and it the second.\n{both}"
-    for name in played.breaches.keys() - broken:
+    if newly_broken := played.breaches.keys() - broken:
+        name = min(newly_broken)
         return f"it alone broke {name} ({played.breaches[name].flaw.reason})."
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -67,19 +67,27 @@ class ProcessTree:
         """Kill every member, even one that has left the process group."""
         self.refresh()
         # The tracker of `multiprocessing` removes the others' semaphores once they have gone.
-        if trackers := [each for each in self._each(_if_tracker) if each]:
-            list(self._each(lambda member: None if member in trackers else member.kill()))
+        if trackers := set(filter(_is_tracker, self._members)):
+            _kill_each(self._members - trackers)
             deadline = time.monotonic() + CLEAN_UP_SECONDS
-            while any(self._each(_if_tracker)) and time.monotonic() < deadline:
+            while any(map(_is_tracker, trackers)) and time.monotonic() < deadline:
                 time.sleep(0.01)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._root.pid, signal.SIGKILL)
-        list(self._each(psutil.Process.kill))
+        _kill_each(self._members)
 
 
-def _if_tracker(member: psutil.Process) -> psutil.Process | None:
-    is_tracker = any("resource_tracker import main" in word for word in member.cmdline())
-    return member if is_tracker else None
+def _is_tracker(member: psutil.Process) -> bool:
+    """False, too, once the process has ended."""
+    with suppress(psutil.Error):
+        return any("resource_tracker import main" in word for word in member.cmdline())
+    return False
+
+
+def _kill_each(members: Iterable[psutil.Process]) -> None:
+    for member in members:
+        with suppress(psutil.Error):  # it has just ended
+            member.kill()
 
 
 def _share_of_memory(member: psutil.Process) -> int:
