@@ -8,12 +8,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from clusterproof.impl.learners.best import learner_named
-from clusterproof.impl.teachers import first, random_teacher, stalling
-from clusterproof.proofs.candidate import candidates
-from clusterproof.proofs.engines.cases import draw_case
-from clusterproof.proofs.engines.trial import trial
-from clusterproof.spec.concepts.base import Size
+from clusterproof.impl.learners.registry import learner_named
+from clusterproof.impl.teachers.strategies import first, random_teacher, stalling
+from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.generators.draw import draw_case
+from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.invariants import QueryBound
 

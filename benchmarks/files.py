@@ -20,7 +20,7 @@ SCRIPT = """
 import csv, sys
 from fractions import Fraction
 import clusterproof as cp
-from clusterproof.impl.learners.best import best_learner
+from clusterproof.impl.learners.registry import best_learner
 from clusterproof.spec.concepts.registry import built_in_classes
 
 source, output, name, k = sys.argv[1:]

@@ -6,7 +6,7 @@ from functools import partial
 import clusterproof as cp
 from benchmarks import plain_harness, wrong_combinatorial, wrong_hyperplanes, wrong_linear
 from benchmarks.measure import Figure
-from clusterproof.proofs.schedule import Effort
+from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.spec.claims import claims_of
 
 SUITES = wrong_linear, wrong_hyperplanes, wrong_combinatorial

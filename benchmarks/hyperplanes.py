@@ -6,7 +6,7 @@ from functools import partial
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration, seconds, speed_up
-from clusterproof.proofs.theorems.polynomial import GENERAL_POSITION
+from clusterproof.proofs.theorems.polynomial.code_checks import GENERAL_POSITION
 
 LEARNERS = (cp.ClusterPolynomial, cp.ClusterHyperplanes)
 

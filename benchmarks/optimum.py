@@ -6,7 +6,7 @@ from itertools import product
 import clusterproof as cp
 from benchmarks.measure import Figure, duration, seconds, speed_up
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.spec.concepts.base import partitions
+from clusterproof.spec.concepts.concept_class import partitions
 
 
 def plain_minimax(problem):

@@ -4,7 +4,7 @@ from functools import partial
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration, seconds, speed_up
-from clusterproof.files.games import encode_game
+from clusterproof.files.saved_games import encode_game
 
 
 def following_merges(m, rounds):

@@ -7,8 +7,9 @@ from itertools import combinations
 import z3
 
 from benchmarks.measure import Figure, duration
-from clusterproof.proofs import audit, ledger
-from clusterproof.proofs.second_opinion import AGREES, GAVE_UP, cross_checked
+from clusterproof.proofs.ledger import export_smtlib
+from clusterproof.proofs.ledger import run as ledger
+from clusterproof.proofs.ledger.cvc5_cross_check import AGREES, GAVE_UP, cross_checked
 from clusterproof.proofs.workers.pool import open_pool
 
 #: The seconds that a direct encoding is given at each size.
@@ -85,7 +86,9 @@ def figures():
         default = [listing for listing in proofs if not listing.deep]
         report, _ = _decided(pool, default)
         checked = cross_checked(
-            pool, report, queries := audit.about_proofs(pool, default, audit.proof_queries)
+            pool,
+            report,
+            queries := export_smtlib.about_proofs(pool, default, export_smtlib.proof_queries),
         )
     # Theorems share lemmas, so each script is counted once.
     opinions = {

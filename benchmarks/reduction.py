@@ -4,7 +4,7 @@ from functools import partial
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration, seconds, speed_up
-from clusterproof.impl.distinguisher import points_needed
+from clusterproof.impl.hardness.distinguisher import points_needed
 
 
 def _short_keys():

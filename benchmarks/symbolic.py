@@ -9,13 +9,13 @@ import numpy as np
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration
-from clusterproof.proofs.candidate import candidates
-from clusterproof.proofs.engines.sample import Rung, sample
-from clusterproof.proofs.engines.symbolic import symbolic
-from clusterproof.spec.bits import literals
+from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.engines.random_games import Rung, sample
+from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic
+from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
+from clusterproof.spec.algebra.bitsets import literals
+from clusterproof.spec.algebra.coordinate_ranks import ranks
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
-from clusterproof.spec.flats import Flat, homogeneous
-from clusterproof.spec.ranks import ranks
 
 SEEDS = 9
 ALLOWANCE = 1

@@ -1,35 +1,39 @@
 from clusterproof import strategies as strategies
-from clusterproof.files.games import load_game as load_game
-from clusterproof.files.games import save_game as save_game
-from clusterproof.impl.adversary import Adversary as Adversary
-from clusterproof.impl.distinguisher import Advantage as Advantage
-from clusterproof.impl.distinguisher import distinguish as distinguish
+from clusterproof.files.saved_games import load_game as load_game
+from clusterproof.files.saved_games import save_game as save_game
 from clusterproof.impl.game import play as play
-from clusterproof.impl.learners.best import best_learner as best_learner
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions as ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions as ClusterDisjunctions
-from clusterproof.impl.learners.functional import ClusterFunctional as ClusterFunctional
-from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces as ClusterHalfSpaces
-from clusterproof.impl.learners.halving import Halving as Halving
-from clusterproof.impl.learners.hyperplanes import ClusterHyperplanes as ClusterHyperplanes
-from clusterproof.impl.learners.intervals import ClusterIntervals as ClusterIntervals
-from clusterproof.impl.learners.noisy_intervals import (
+from clusterproof.impl.hardness.distinguisher import Advantage as Advantage
+from clusterproof.impl.hardness.distinguisher import distinguish as distinguish
+from clusterproof.impl.learners.boxes.intervals import ClusterIntervals as ClusterIntervals
+from clusterproof.impl.learners.boxes.noisy_intervals import (
     ClusterNoisyIntervals as ClusterNoisyIntervals,
 )
-from clusterproof.impl.learners.polynomial import ClusterPolynomial as ClusterPolynomial
-from clusterproof.impl.learners.rectangles import ClusterRectangles as ClusterRectangles
-from clusterproof.impl.turn import Teacher as Teacher
-from clusterproof.impl.turn import Turn as Turn
+from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles as ClusterRectangles
+from clusterproof.impl.learners.conjunctions import ClusterConjunctions as ClusterConjunctions
+from clusterproof.impl.learners.disjunctions import ClusterDisjunctions as ClusterDisjunctions
+from clusterproof.impl.learners.functional.learner import ClusterFunctional as ClusterFunctional
+from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces as ClusterHalfSpaces
+from clusterproof.impl.learners.halving import Halving as Halving
+from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import (
+    ClusterHyperplanes as ClusterHyperplanes,
+)
+from clusterproof.impl.learners.hyperplanes.polynomial_learner import (
+    ClusterPolynomial as ClusterPolynomial,
+)
+from clusterproof.impl.learners.registry import best_learner as best_learner
+from clusterproof.impl.teachers.adversary import Adversary as Adversary
+from clusterproof.impl.teachers.turn import Teacher as Teacher
+from clusterproof.impl.teachers.turn import Turn as Turn
 from clusterproof.library import check as check
 from clusterproof.library import replay as replay
 from clusterproof.library import verify as verify
-from clusterproof.proofs.checker import Replay as Replay
-from clusterproof.proofs.engines.explore import Exploration as Exploration
-from clusterproof.proofs.engines.explore import explore as explore
-from clusterproof.proofs.engines.optimum import Optimum as Optimum
-from clusterproof.proofs.engines.optimum import optimal as optimal
-from clusterproof.proofs.lemmas import Argument as Argument
-from clusterproof.proofs.lemmas import lemma as lemma
+from clusterproof.proofs.checking.engines.exhaustive.explore import Exploration as Exploration
+from clusterproof.proofs.checking.engines.exhaustive.explore import explore as explore
+from clusterproof.proofs.checking.run_checks import Replay as Replay
+from clusterproof.proofs.kernel.lemmas import Argument as Argument
+from clusterproof.proofs.kernel.lemmas import lemma as lemma
+from clusterproof.proofs.optimum.minimax import Optimum as Optimum
+from clusterproof.proofs.optimum.minimax import optimal as optimal
 from clusterproof.proofs.verdicts import Interrupted as Interrupted
 from clusterproof.proofs.verdicts import Report as Report
 from clusterproof.proofs.verdicts import Result as Result
@@ -40,15 +44,12 @@ from clusterproof.spec.claims import claims as claims
 from clusterproof.spec.claims import distinct_points as distinct_points
 from clusterproof.spec.claims import exactly_k as exactly_k
 from clusterproof.spec.concepts.all_partitions import AllPartitions as AllPartitions
-from clusterproof.spec.concepts.automata import Automata as Automata
-from clusterproof.spec.concepts.base import ConceptClass as ConceptClass
-from clusterproof.spec.concepts.base import Size as Size
-from clusterproof.spec.concepts.circuits import ThresholdCircuits as ThresholdCircuits
+from clusterproof.spec.concepts.concept_class import ConceptClass as ConceptClass
+from clusterproof.spec.concepts.concept_class import Size as Size
 from clusterproof.spec.concepts.conjunctions import Conjunctions as Conjunctions
 from clusterproof.spec.concepts.dice import Dice as Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions as Disjunctions
 from clusterproof.spec.concepts.explicit import Explicit as Explicit
-from clusterproof.spec.concepts.formulas import Formulas as Formulas
 from clusterproof.spec.concepts.half_spaces import HalfSpaces as HalfSpaces
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes as Hyperplanes
 from clusterproof.spec.concepts.intervals import Intervals as Intervals
@@ -64,9 +65,13 @@ from clusterproof.spec.errors import LearnerError as LearnerError
 from clusterproof.spec.errors import TeacherError as TeacherError
 from clusterproof.spec.errors import TooLarge as TooLarge
 from clusterproof.spec.errors import Undecided as Undecided
-from clusterproof.spec.families import Family as Family
-from clusterproof.spec.families import Hmac as Hmac
-from clusterproof.spec.families import Parities as Parities
+from clusterproof.spec.hardness.automata import Automata as Automata
+from clusterproof.spec.hardness.boolean_formulas import Formulas as Formulas
+from clusterproof.spec.hardness.keyed_families import Family as Family
+from clusterproof.spec.hardness.keyed_families import Hmac as Hmac
+from clusterproof.spec.hardness.keyed_families import Parities as Parities
+from clusterproof.spec.hardness.naor_reingold import NaorReingold as NaorReingold
+from clusterproof.spec.hardness.threshold_circuits import ThresholdCircuits as ThresholdCircuits
 from clusterproof.spec.invariants import Step as Step
 from clusterproof.spec.invariants import invariant as invariant
 from clusterproof.spec.invariants import potential as potential
@@ -74,7 +79,6 @@ from clusterproof.spec.invariants import pure as pure
 from clusterproof.spec.invariants import queries_at_most as queries_at_most
 from clusterproof.spec.invariants import worst_case as worst_case
 from clusterproof.spec.learner import Learner as Learner
-from clusterproof.spec.naor_reingold import NaorReingold as NaorReingold
 from clusterproof.spec.partition import Partition as Partition
 from clusterproof.spec.partition import Proposal as Proposal
 from clusterproof.spec.points import Points as Points

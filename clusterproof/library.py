@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clusterproof.files.corpus import load_corpus, with_games_saved
-from clusterproof.files.games import load_game
-from clusterproof.proofs import ledger
-from clusterproof.proofs.candidate import Candidate, candidates
-from clusterproof.proofs.checker import Replay, check_all, replay_on
-from clusterproof.proofs.dossier import Dossier, dossiers
-from clusterproof.proofs.schedule import Effort
+from clusterproof.files.saved_games import load_game
+from clusterproof.proofs.checking.candidate import Candidate, candidates
+from clusterproof.proofs.checking.candidate_handle import Dossier, dossiers
+from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.run_checks import Replay, check_all, replay_on
+from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.verdicts import Interrupted, Report, Result
-from clusterproof.proofs.workers.parcel import Parcel, by_value
+from clusterproof.proofs.workers.pickled_code import Parcel, by_value
 from clusterproof.proofs.workers.pool import Pool, open_pool
 from clusterproof.spec.claims import Assumption, Claims, claims
-from clusterproof.spec.concepts.base import ConceptClass
+from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import Invariant

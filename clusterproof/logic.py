@@ -1,8 +1,8 @@
 """The words in which your own lemmas are written. docs/proofs.md explains them."""
 
-from clusterproof.proofs.lemmas import Argument, Theory, claiming, lemma, without
-from clusterproof.proofs.structures import Structure
-from clusterproof.proofs.terms import (
+from clusterproof.proofs.kernel.evaluate import Structure
+from clusterproof.proofs.kernel.lemmas import Argument, Theory, claiming, lemma, without
+from clusterproof.proofs.kernel.terms import (
     Bool,
     Function,
     Int,
@@ -20,7 +20,7 @@ from clusterproof.proofs.terms import (
     parity,
     total,
 )
-from clusterproof.proofs.values import SampleOf
+from clusterproof.proofs.kernel.values import SampleOf
 
 __all__ = [
     "Argument",

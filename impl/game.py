@@ -5,9 +5,9 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterator
 
-from clusterproof.impl.player import Player, borrowed_randomness
-from clusterproof.impl.teachers import as_teacher
-from clusterproof.impl.turn import Teacher, Turn
+from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.teachers.strategies import as_teacher
+from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import GameError, TeacherError, Undecided, whole
 from clusterproof.spec.learner import Factory, as_factory

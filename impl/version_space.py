@@ -9,7 +9,7 @@ from operator import and_, or_
 
 import numpy as np
 
-from clusterproof.spec.bits import to_bitset
+from clusterproof.spec.algebra.bitsets import to_bitset
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Cluster, Partition

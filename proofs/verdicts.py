@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from clusterproof.spec.display import Displayable
 from clusterproof.spec.errors import InputError, suggest
+from clusterproof.spec.notebook_display import Displayable
 from clusterproof.spec.transcript import Transcript
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import TypeVar
 
-from clusterproof.spec.concepts.base import ConceptClass, as_concepts
+from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy, as_contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, Invariant, WorstCase, as_invariant

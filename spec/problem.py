@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from clusterproof.spec.concepts.base import MAX_TARGETS, ConceptClass, Size, as_concepts
+from clusterproof.spec.concepts.concept_class import MAX_TARGETS, ConceptClass, Size, as_concepts
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract, as_contract
 from clusterproof.spec.errors import InputError, TooLarge, Unlistable, whole

@@ -9,8 +9,8 @@ from typing import overload
 
 import numpy as np
 
-from clusterproof.spec.concepts.base import ConceptClass
-from clusterproof.spec.display import Displayable
+from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.notebook_display import Displayable
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Reply, named_points, reply_naming

@@ -7,11 +7,11 @@ from functools import partial
 
 from clusterproof.commands.output import add_report_options, deliver, pool_for
 from clusterproof.files.corpus import load_corpus, with_games_saved
-from clusterproof.files.sources import find_candidates
-from clusterproof.proofs.checker import check_all
-from clusterproof.proofs.dossier import dossiers
-from clusterproof.proofs.schedule import Effort
-from clusterproof.proofs.workers.parcel import by_recipe
+from clusterproof.files.user_modules import find_candidates
+from clusterproof.proofs.checking.candidate_handle import dossiers
+from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.run_checks import check_all
+from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.views.reports import report_lines
 from clusterproof.views.text import progress_bar
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.games import FORMAT, encodable
-from clusterproof.files.lessons import holds_a_game
+from clusterproof.files.saved_games import FORMAT, encodable
+from clusterproof.files.saved_sessions import holds_a_game
 from clusterproof.spec.errors import InputError
 from clusterproof.views.text import Line, show, visible
 
@@ -93,7 +93,7 @@ def print_error(message: str, arguments: argparse.Namespace) -> None:
 
 def deliver(report: Report, lines: Iterable[Line], arguments: argparse.Namespace) -> int:
     """Print the report as `lines` or as JSON, write the files asked for, and return its status."""
-    from clusterproof.views.documents import junit, report_document
+    from clusterproof.views.json_junit import junit, report_document
 
     if arguments.json:
         print_json(report_document(report))

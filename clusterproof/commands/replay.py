@@ -14,16 +14,16 @@ from clusterproof.commands.output import (
     refuse_overwriting,
 )
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.games import FORMAT, game_document, load_game
-from clusterproof.files.sources import find_candidates
-from clusterproof.proofs.checker import Replay, replay_on
-from clusterproof.proofs.dossier import dossiers
-from clusterproof.proofs.schedule import Effort
-from clusterproof.proofs.workers.parcel import by_recipe
+from clusterproof.files.saved_games import FORMAT, game_document, load_game
+from clusterproof.files.user_modules import find_candidates
+from clusterproof.proofs.checking.candidate_handle import dossiers
+from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.run_checks import Replay, replay_on
+from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
-from clusterproof.spec.concepts.foreign import Foreign
-from clusterproof.views.documents import report_document
+from clusterproof.spec.concepts.stand_in import Foreign
 from clusterproof.views.games import game_lines
+from clusterproof.views.json_junit import report_document
 from clusterproof.views.reports import report_lines
 from clusterproof.views.text import Line, Span, show
 

@@ -7,27 +7,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from clusterproof.commands.choices import class_names
-from clusterproof.commands.job import MARKS, Job, read_job, summary
+from clusterproof.commands.name_lookup import class_names
 from clusterproof.commands.output import (
     add_html_option,
     learner_files,
     print_json,
     refuse_overwriting,
 )
+from clusterproof.commands.run_input import MARKS, Job, read_job, summary
 from clusterproof.commands.streams import stdout_diverted
-from clusterproof.commands.terminal import Terminal
+from clusterproof.commands.terminal_teacher import Terminal
 from clusterproof.files.atomic import destination, write_atomically
-from clusterproof.files.games import FORMAT
-from clusterproof.files.lessons import GameFile, default_path
-from clusterproof.files.records import Layout
-from clusterproof.files.tables import write_table
-from clusterproof.impl.culprits import points_outside
+from clusterproof.files.csv.layout import write_table
+from clusterproof.files.csv.records import Layout
+from clusterproof.files.saved_games import FORMAT
+from clusterproof.files.saved_sessions import GameFile, default_path
 from clusterproof.impl.game import play
-from clusterproof.impl.lesson import Lesson
+from clusterproof.impl.human_teacher.minimal_conflict import points_outside
+from clusterproof.impl.human_teacher.session import Lesson
 from clusterproof.spec.errors import GameError, InputError, LearnerError
 from clusterproof.spec.transcript import Transcript
-from clusterproof.views.lessons import class_words, cluster_lines, counted, label_line, row_lines
+from clusterproof.views.teaching_prompts import (
+    class_words,
+    cluster_lines,
+    counted,
+    label_line,
+    row_lines,
+)
 from clusterproof.views.text import Span, plain, show
 
 

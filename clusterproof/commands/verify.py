@@ -11,16 +11,17 @@ from pathlib import Path
 
 from clusterproof.commands.output import add_report_options, deliver, pool_for, print_json
 from clusterproof.files.corpus import with_games_saved
-from clusterproof.files.games import FORMAT
 from clusterproof.files.lemma_files import entries_in, export
-from clusterproof.proofs import audit, ledger
-from clusterproof.proofs.ledger import Listing
-from clusterproof.proofs.second_opinion import cross_checked, require_cvc5
+from clusterproof.files.saved_games import FORMAT
+from clusterproof.proofs.ledger import export_smtlib
+from clusterproof.proofs.ledger import run as ledger
+from clusterproof.proofs.ledger.cvc5_cross_check import cross_checked, require_cvc5
+from clusterproof.proofs.ledger.run import Listing
 from clusterproof.proofs.verdicts import Report
-from clusterproof.proofs.workers.parcel import by_recipe
+from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.errors import InputError
-from clusterproof.views.explanations import explanation_lines, ledger_lines, listing_lines
+from clusterproof.views.ledger_text import explanation_lines, ledger_lines, listing_lines
 from clusterproof.views.reports import report_lines
 from clusterproof.views.text import progress_bar, show, visible
 
@@ -67,21 +68,23 @@ def run(arguments: argparse.Namespace) -> int:
                 progress(1, "asking cvc5")
                 report = _cross_checked(pool, report, chosen)
         # After Ctrl-C, say what was found and start nothing new.
-        about = partial(audit.about_proofs, pool, () if report.interrupted else chosen)
+        about = partial(export_smtlib.about_proofs, pool, () if report.interrupted else chosen)
         report = with_games_saved(report)
         lines = report_lines(report) if arguments.pattern else ledger_lines(report)
         if arguments.explain:
-            lines = explanation_lines(report, about(audit.steps), everything)
+            lines = explanation_lines(report, about(export_smtlib.steps), everything)
         status = deliver(report, lines, arguments)
         if arguments.export and not report.interrupted:
-            count = export(arguments.export, about(audit.all_queries))
+            count = export(arguments.export, about(export_smtlib.all_queries))
             print(visible(f"wrote {count:,} scripts in {arguments.export}"), file=sys.stderr)
     return status
 
 
 def _cross_checked(pool: Pool, report: Report, chosen: Sequence[Listing]) -> Report:
     try:
-        return cross_checked(pool, report, audit.about_proofs(pool, chosen, audit.proof_queries))
+        return cross_checked(
+            pool, report, export_smtlib.about_proofs(pool, chosen, export_smtlib.proof_queries)
+        )
     except KeyboardInterrupt:
         return replace(report, interrupted=True)
 

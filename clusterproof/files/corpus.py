@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.games import encode_game, load_game
+from clusterproof.files.saved_games import encode_game, load_game
 from clusterproof.proofs.verdicts import Report, Result
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript

@@ -11,14 +11,22 @@ from pathlib import Path
 from types import FunctionType
 
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.sources import load_module
 from clusterproof.files.unrun_code import last_word, under_main_guard
-from clusterproof.proofs.audit import Query
-from clusterproof.proofs.entry import Entry
-from clusterproof.proofs.lemmas import Axiom, Fact, Lemma, Theory, lemma, recording, unused_name
-from clusterproof.proofs.notation import Script
-from clusterproof.proofs.obligations import obligations, support
-from clusterproof.proofs.proof_entries import tested, theorem
+from clusterproof.files.user_modules import load_module
+from clusterproof.proofs.kernel.lemmas import (
+    Axiom,
+    Fact,
+    Lemma,
+    Theory,
+    lemma,
+    recording,
+    unused_name,
+)
+from clusterproof.proofs.kernel.obligations import obligations, support
+from clusterproof.proofs.kernel.smtlib import Script
+from clusterproof.proofs.ledger.entry import Entry
+from clusterproof.proofs.ledger.export_smtlib import Query
+from clusterproof.proofs.ledger.theorem_entries import tested, theorem
 from clusterproof.spec.errors import InputError
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import jinja2
 
-from clusterproof.proofs import ledger
-from clusterproof.proofs.ledger import Listing
-from clusterproof.proofs.paper import PARTS
+from clusterproof.proofs.ledger import run as ledger
+from clusterproof.proofs.ledger.paper_index import PARTS
+from clusterproof.proofs.ledger.run import Listing
 
 
 class _Row(NamedTuple):

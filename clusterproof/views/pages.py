@@ -12,15 +12,15 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from clusterproof.proofs.checker import Replay
+from clusterproof.proofs.checking.run_checks import Replay
 from clusterproof.proofs.verdicts import Report, Result, Subject, Verdict
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript
-from clusterproof.views.axes import number_text
-from clusterproof.views.charts import bound_chart
-from clusterproof.views.documents import report_document
-from clusterproof.views.lessons import counted
-from clusterproof.views.scenes import scene_of
+from clusterproof.views.bound_chart import bound_chart
+from clusterproof.views.game_page_data import scene_of
+from clusterproof.views.json_junit import report_document
+from clusterproof.views.screen_positions import number_text
+from clusterproof.views.teaching_prompts import counted
 from clusterproof.views.text import visible
 
 _LOADER = PackageLoader("clusterproof.views")

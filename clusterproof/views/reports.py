@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from clusterproof.proofs.scopes import chosen_problems
+from clusterproof.proofs.checking.judge.scopes import chosen_problems
 from clusterproof.proofs.verdicts import Report, Result, Verdict
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript

@@ -1,1 +1,1 @@
-"""Learners, one a file, each with its claims declared on it."""
+"""Learners, with a folder for each family that has helpers. Each declares its own claims."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from clusterproof.impl.term_groups import (
+from clusterproof.impl.learners.boolean import (
     BOUND_TEXT,
     TermGroups,
     most_queries,

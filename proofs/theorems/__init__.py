@@ -1,1 +1,1 @@
-"""The ledger's entries, one topic a file."""
+"""The ledger's entries, with a folder for each topic."""

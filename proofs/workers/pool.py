@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol, TypeVar
 
-from clusterproof.proofs.workers.cluster import DaskPool
+from clusterproof.proofs.workers.dask_pool import DaskPool
 from clusterproof.proofs.workers.supervisor import Job, Outcome, Worker
 from clusterproof.spec.errors import InputError, TooLarge, whole
 

@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 
 import psutil
 
-from clusterproof.proofs.workers.journal import Journal, journal_file
+from clusterproof.proofs.workers.crash_journal import Journal, journal_file
 from clusterproof.proofs.workers.process_tree import ProcessTree
 from clusterproof.proofs.workers.watchdog import POLL_SECONDS, Watchdog
 from clusterproof.spec.errors import InputError
@@ -25,7 +25,7 @@ T = TypeVar("T", covariant=True)
 
 _BOOT = (
     "import sys; sys.path[:] = sys.argv[3:]\n"
-    "from clusterproof.proofs.workers.inside import serve; serve(*map(int, sys.argv[1:3]))"
+    "from clusterproof.proofs.workers.worker_main import serve; serve(*map(int, sys.argv[1:3]))"
 )
 # A supervisor that is killed outright cannot end its worker, and nor can a worker that is stuck in
 # native code. This shell waits for the supervisor's end of a pipe to close, and then ends it.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from clusterproof.proofs.workers.journal import Journal
+from clusterproof.proofs.workers.crash_journal import Journal
 from clusterproof.proofs.workers.process_tree import ProcessTree
 
 MAX_MEMORY = 2 << 30

@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from clusterproof.spec.concepts.base import ConceptClass, Labelled, count_partitions, partitions
+from clusterproof.spec.concepts.concept_class import (
+    ConceptClass,
+    Labelled,
+    count_partitions,
+    partitions,
+)
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points

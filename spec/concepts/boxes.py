@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterproof.spec.bits import to_bitset, to_flags
-from clusterproof.spec.concepts.base import ConceptClass
+from clusterproof.spec.algebra.bitsets import to_bitset, to_flags
+from clusterproof.spec.algebra.coordinate_ranks import extents, ranks
+from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.concepts.listing import leaves
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
-from clusterproof.spec.ranks import extents, ranks
 
 
 class _Box(NamedTuple):

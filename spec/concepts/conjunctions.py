@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterproof.spec.bits import require_boolean
-from clusterproof.spec.concepts.base import RUNGS, Labelled, Size
+from clusterproof.spec.algebra.bitsets import require_boolean
 from clusterproof.spec.concepts.box_cases import hard_figure, plain_figure
 from clusterproof.spec.concepts.boxes import Boxes
+from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.cube_cases import CUBE_DIMS, tiny_cubes
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.partition import Indices

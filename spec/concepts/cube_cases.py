@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from clusterproof.spec.bits import Flags
+from clusterproof.spec.algebra.bitsets import Flags
 from clusterproof.spec.concepts.box_cases import below, hard_axes
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.partition import Indices

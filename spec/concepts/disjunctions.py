@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clusterproof.spec.bits import Flags, literals, require_boolean, to_bitset, to_flags
-from clusterproof.spec.concepts.base import RUNGS, ConceptClass, Labelled, Size
+from clusterproof.spec.algebra.bitsets import Flags, literals, require_boolean, to_bitset, to_flags
+from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.cube_cases import (
     CUBE_DIMS,
     hard_disjunctions,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clusterproof.spec.concepts.base import ConceptClass, Labelled, Size
+from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition, Proposal

@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from clusterproof.spec.concepts.base import RUNGS, ConceptClass, Labelled, Size
+from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
+from clusterproof.spec.algebra.linear_separation import separable, sides
+from clusterproof.spec.algebra.own_span import in_own_span
+from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import TooLarge
-from clusterproof.spec.flats import Flat, Vector, homogeneous
-from clusterproof.spec.own_span import in_own_span
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
-from clusterproof.spec.separation import separable, sides
 
 
 def cover_count(m: int, d: int) -> int:

@@ -10,8 +10,8 @@ from collections import Counter
 from itertools import islice, product
 from operator import mul
 
+from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.flats import Flat, Vector, homogeneous
 from clusterproof.spec.points import Number, Point
 
 Figure = tuple[list[Point], list[int]]

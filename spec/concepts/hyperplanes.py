@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterproof.spec.concepts.base import RUNGS, ConceptClass, Labelled, Size
+from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
+from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.hyperplane_cases import general_position, hard_figure
-from clusterproof.spec.concepts.hyperplane_targets import placements
-from clusterproof.spec.flats import Flat, homogeneous
+from clusterproof.spec.concepts.hyperplane_enumeration import placements
 from clusterproof.spec.invariants import queries_at_most
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points

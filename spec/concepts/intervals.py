@@ -9,14 +9,14 @@ from itertools import combinations, product
 
 import numpy as np
 
+from clusterproof.spec.algebra.coordinate_ranks import ranks
 from clusterproof.spec.concepts.axis_cases import hard_axis, hard_cuts
-from clusterproof.spec.concepts.base import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.boxes import Boxes
+from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
-from clusterproof.spec.ranks import ranks
 
 
 @dataclass(frozen=True, repr=False)

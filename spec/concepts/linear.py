@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from clusterproof.spec.concepts.base import RUNGS, ConceptClass, Labelled, Size
+from clusterproof.spec.algebra.finite_fields import Field, field
+from clusterproof.spec.algebra.row_reduction import Rows, vectors
+from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.linear_cases import hard_vectors, random_elements
 from clusterproof.spec.errors import InputError, TooLarge, WrongClass, whole
-from clusterproof.spec.fields import Field, field
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import PointArray, Points
-from clusterproof.spec.vectors import Rows, vectors
 
 MAX_SEARCH = 200_000
 

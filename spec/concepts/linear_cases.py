@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from clusterproof.spec.algebra.finite_fields import Field
+from clusterproof.spec.algebra.row_reduction import Rows
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.fields import Field
-from clusterproof.spec.vectors import Rows
 
 
 def random_elements(rng: Dice, gf: Field, m: int, dim: int) -> Rows:

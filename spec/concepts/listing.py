@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from clusterproof.spec.concepts.base import ConceptClass
+from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.errors import TooLarge
 
 State = TypeVar("State")

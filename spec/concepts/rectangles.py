@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 
 from clusterproof.spec.concepts.axis_cases import hard_axis
-from clusterproof.spec.concepts.base import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.box_cases import hard_figure, plain_figure
 from clusterproof.spec.concepts.boxes import Boxes
+from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.partition import Indices
 from clusterproof.spec.points import Points

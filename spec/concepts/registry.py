@@ -7,15 +7,19 @@ import inspect
 import pkgutil
 from functools import cache
 
-from clusterproof.spec import concepts
-from clusterproof.spec.concepts.base import ConceptClass, snake_case
-from clusterproof.spec.concepts.foreign import Foreign
+from clusterproof.spec import concepts, hardness
+from clusterproof.spec.concepts.concept_class import ConceptClass, snake_case
+from clusterproof.spec.concepts.stand_in import Foreign
 
 
 @cache
 def built_in_classes() -> dict[str, type[ConceptClass]]:
-    """Each concrete class defined in this folder. A class is made again from its `parameters`."""
-    names = (f"{concepts.__name__}.{each.name}" for each in pkgutil.iter_modules(concepts.__path__))
+    """Each concrete class in the two folders. A class is made again from its `parameters`."""
+    names = (
+        module.name
+        for folder in (concepts, hardness)
+        for module in pkgutil.walk_packages(folder.__path__, f"{folder.__name__}.")
+    )
     return {
         snake_case(name): kind
         for module in map(importlib.import_module, names)

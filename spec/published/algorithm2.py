@@ -7,9 +7,9 @@ from itertools import combinations
 
 import networkx as nx
 
+from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.claims import claims, distinct_points
 from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
-from clusterproof.spec.flats import Flat, homogeneous
 from clusterproof.spec.invariants import pure
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem

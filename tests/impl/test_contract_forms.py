@@ -6,9 +6,9 @@ from itertools import combinations, permutations
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl import teachers
+from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.spec.concepts.base import partitions
+from clusterproof.spec.concepts.concept_class import partitions
 
 CONTRACTS = [cp.Truthful(), cp.Noisy(1), cp.Noisy("2/3"), cp.Noisy("1/2"), cp.Noisy("1/4")]
 ALL = list(partitions(5, 5))

@@ -1,0 +1,1 @@
+"""The cryptographic lower bound as programs: the distinguisher, and the translations."""

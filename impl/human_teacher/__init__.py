@@ -1,0 +1,1 @@
+"""A person as the teacher: no target on file, and replies that may contradict each other."""

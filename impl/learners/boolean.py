@@ -1,0 +1,164 @@
+"""The learner for any class whose clusters are unions of short terms: conjunctions of literals."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import lru_cache
+from itertools import combinations, product
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from clusterproof.spec.algebra.bitsets import Flags, literals, to_bitset, to_flags
+from clusterproof.spec.algebra.coordinate_ranks import halvings
+from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.invariants import Step, invariant
+from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.problem import Problem
+from clusterproof.spec.replies import Merge, Split
+
+MAX_TERMS = 200_000
+DEAD = -1
+BOUND_TEXT = "L + (L − 1)(1 + 2⌈log₂ L⌉)"
+
+
+def count_terms(n: int, lengths: range) -> int:
+    """L: the number of terms of these lengths on n variables."""
+    return sum(comb(n, length) << length for length in lengths)
+
+
+def most_queries(terms: int) -> int:
+    """The bound, for L terms."""
+    return terms + (terms - 1) * (1 + 2 * halvings(terms))
+
+
+@lru_cache(maxsize=4)
+def _terms(n: int, lengths: range) -> tuple[tuple[int, ...], ...]:
+    """Shortest first. A literal is a row of `literals`."""
+    signs = [(variable, n + variable) for variable in range(n)]
+    chosen = (each for length in lengths for each in combinations(signs, length))
+    return tuple(term for variables in chosen for term in product(*variables))
+
+
+def _satisfying(term: tuple[int, ...], bitsets: tuple[int, ...], among: int) -> int:
+    for literal in term:
+        among &= bitsets[literal]
+    return among
+
+
+class Grouping(NamedTuple):
+    """The group of each term, named by its first term or `DEAD`, and the term of each point."""
+
+    groups: Indices
+    owners: Indices
+
+
+class TermGroups:
+    """Each of L terms starts as a group. A point goes to the first live term that it satisfies.
+
+    A merge unites two groups. A split halves a group, or kills its only term. If every point
+    satisfies a pure term, one that holds in a single target cluster, then that term is never
+    killed, and each of the others costs at most ⌈log₂ L⌉ halvings and as many merges.
+    """
+
+    def __init__(self, problem: Problem, lengths: range) -> None:
+        if count_terms(problem.dim, lengths) > MAX_TERMS:
+            raise TooLarge(
+                f"terms of up to {lengths[-1]} of {problem.dim} variables number more than "
+                f"{MAX_TERMS:,}, the limit; use fewer variables or a smaller k"
+            )
+        self.m, self.lengths, self.terms = problem.m, lengths, _terms(problem.dim, lengths)
+        #: The points that satisfy each literal, as a bitset.
+        self.literals = tuple(map(to_bitset, literals(problem.points)))
+        self.now = Grouping(np.arange(len(self.terms)), np.empty(self.m, dtype=np.intp))
+        self._rehome((1 << self.m) - 1, 0)
+        #: The grouping before the last reply.
+        self.before = self.now
+
+    def propose(self) -> Partition:
+        return Partition.from_labels(self.now.groups.take(self.now.owners))
+
+    def observe(self, reply: Split | Merge) -> None:
+        self.before = self.now
+        self.now = groups, owners = Grouping(self.now.groups.copy(), self.now.owners.copy())
+        match reply:
+            case Split(cluster):
+                members = np.fromiter(cluster, dtype=np.intp, count=len(cluster))
+                # While its points stay together their group is still impure, with no need to ask.
+                while ((homes := groups.take(owners.take(members))) == homes[0]).all():
+                    self.split((groups == homes[0]).nonzero()[0])
+            case Merge(first, second):
+                low, high = sorted(groups[owners[next(iter(side))]] for side in (first, second))
+                groups[groups == high] = low
+
+    def state_key(self) -> Hashable:
+        return self.now.groups.tobytes()
+
+    def split(self, group: Indices) -> None:
+        """Halve the group of these terms, or kill the only one."""
+        if len(group) > 1:
+            upper = group[len(group) // 2 :]
+            self.now.groups[upper] = upper[0]
+        else:
+            self.kill(group.item())
+
+    def kill(self, term: int) -> None:
+        """Give the term's points to later terms."""
+        self.now.groups[term] = DEAD
+        self._rehome(to_bitset(self.now.owners == term), term + 1)
+
+    def _rehome(self, orphans: int, start: int) -> None:
+        groups, owners = self.now
+        for term in range(start, len(self.terms)):
+            if not orphans:
+                return
+            taken = _satisfying(self.terms[term], self.literals, orphans)
+            if taken and groups[term] != DEAD:
+                owners[to_flags(taken, self.m)] = term
+                orphans ^= taken
+        if orphans:
+            raise ValueError("a point has no term left, so the target is not in the class")
+
+
+@lru_cache(maxsize=256)
+def _impure(bitsets: tuple[int, ...], lengths: range, target: Partition) -> Flags:
+    """For each term, whether points of two target clusters satisfy it."""
+    outsides = [to_bitset(target.leaders != head) for head in target.heads]
+    terms = _terms(len(bitsets) // 2, lengths)
+    return np.array([all(_satisfying(term, bitsets, each) for each in outsides) for term in terms])
+
+
+def _potential(grouping: Grouping, impure: Flags, target: Partition) -> int:
+    groups, owners = grouping
+    live, count = groups != DEAD, len(groups)
+    some_label = np.zeros(count, dtype=np.intp)
+    some_label[owners] = target.leaders
+    mixed = np.zeros(count, dtype=bool)
+    mixed[owners[some_label.take(owners) != target.leaders]] = True
+    # A term whose points are mixed can never be merged again, so its group only shrinks.
+    sizes = np.bincount(groups[live])
+    left = sum(map(halvings, sizes.take(groups[mixed]).tolist()))
+    left += halvings(count) * int((impure & live & ~mixed).sum())
+    return int(np.count_nonzero(sizes)) + 2 * left
+
+
+@invariant
+def potential_falls(step: Step) -> bool:
+    """The groups, plus twice the halvings left to isolate the impure terms, fall every round.
+
+    That sum is positive, and starts at no more than L + 2(L − 1)⌈log₂ L⌉.
+    """
+    if step.previous is None:
+        return True
+    learner, target = step.learner, step.target
+    impure = _impure(learner.literals, learner.lengths, target)
+    return _potential(learner.now, impure, target) < _potential(learner.before, impure, target)
+
+
+@invariant
+def pure_terms_live(step: Step) -> bool:
+    """A term that holds in only one target cluster is never killed."""
+    learner = step.learner
+    dead = learner.now.groups == DEAD
+    return bool(_impure(learner.literals, learner.lengths, step.target)[dead].all())

@@ -1,0 +1,1 @@
+"""The learners for intervals and rectangles."""

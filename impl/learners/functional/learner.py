@@ -1,0 +1,79 @@
+"""Algorithm 1, tuned: the proposal is the set of cosets of the merges' span."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable
+
+import numpy as np
+
+from clusterproof.impl.learners.functional.duplicate_rows import repeats
+from clusterproof.impl.learners.functional.spans import zero_span
+from clusterproof.spec.algebra.row_reduction import vectors
+from clusterproof.spec.claims import claims
+from clusterproof.spec.concepts.linear import Linear, Parity, field_of, rank
+from clusterproof.spec.invariants import pure, queries_at_most
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.problem import Problem
+from clusterproof.spec.replies import Merge, Split
+
+RANK_BOUND = queries_at_most(lambda p: rank(field_of(p.concepts), p.points) + 1, text="rank + 1")
+
+
+@claims(Parity(), pure, RANK_BOUND)
+@claims(Linear(3), pure, RANK_BOUND)
+@claims(Linear(4), pure, RANK_BOUND)
+class ClusterFunctional:
+    """Learns the level sets of a linear functional over GF(q), after Lelkes and Reyzin.
+
+    Each cluster keeps one of its points modulo the span of the merges so far, and clusters whose
+    remainders agree are joined. It takes at most r + 1 ≤ n + 1 queries, where r is the dimension
+    spanned by the points' differences, and each costs O(mn) field operations and one sort.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self._space = vectors(field_of(problem.concepts))
+        self._rows = self._space.pack(problem.points)
+        self._heads = np.arange(problem.m)
+        self._proposal = Partition.singletons(problem.m)
+        #: The differences that merges have shown to be orthogonal to the secret.
+        self.span = zero_span(self._space, self._rows)
+        self._pending: tuple[tuple[int, int], ...] = ()
+        self._join_equal_rows()
+
+    def propose(self) -> Partition:
+        for pair in self._pending:
+            a, b = self._heads.searchsorted(self._proposal.leaders.take(pair))
+            if a != b:
+                difference = self._space.sub(self._rows[a], self._rows[b])
+                self._rows = self._space.modulo(self._rows, difference)
+                self._join_equal_rows()
+        self._pending = ()
+        return self._proposal
+
+    def observe(self, reply: Split | Merge) -> None:
+        if isinstance(reply, Split):
+            raise ValueError("a pure cluster was split, so the target is not a linear functional")
+        pair = next(iter(reply.first)), next(iter(reply.second))
+        self.span = self.span.extended(*pair)
+        self._pending += (pair,)
+
+    def state_key(self) -> Hashable:
+        return self.span.basis
+
+    def __deepcopy__(self, memo: dict[int, object]) -> ClusterFunctional:
+        # No attribute is ever changed in place, so the twin may share them all.
+        twin = object.__new__(type(self))
+        own = type(self) is ClusterFunctional  # a subclass may have attributes that are
+        twin.__dict__ = self.__dict__.copy() if own else copy.deepcopy(self.__dict__, memo)
+        return twin
+
+    def _join_equal_rows(self) -> None:
+        copies, originals = repeats(self._rows)
+        if len(copies):
+            renamed = np.arange(self._proposal.m)
+            renamed[self._heads.take(copies)] = self._heads.take(originals)
+            self._proposal = Partition.from_key(renamed.take(self._proposal.leaders).tobytes())
+            kept = np.ones(len(self._rows), dtype=bool)
+            kept[copies] = False
+            self._rows, self._heads = self._rows.compress(kept, axis=0), self._heads[kept]

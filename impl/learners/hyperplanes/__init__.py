@@ -1,0 +1,1 @@
+"""The two learners for hyperplanes, and the exact geometry that they need."""

@@ -1,0 +1,83 @@
+"""What is known of k hyperplanes: flats that each lie inside one of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from clusterproof.impl.learners.hyperplanes.distinct_points import Cloud
+from clusterproof.spec.algebra.affine_flats import Flat, Vector
+from clusterproof.spec.errors import WrongClass
+from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.problem import Problem
+
+
+class Arrangement:
+    """Elements that partition the distinct points: lone points, and flats with all that they hold.
+
+    Each element is named by one of its points, its head. `flats` has those that are not lone.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.cloud, self.k, self.d = Cloud(problem.points), problem.k, problem.dim
+        self.head_of: Indices = np.arange(len(self.cloud))
+        self.flats: dict[int, Flat] = {}
+
+    @property
+    def heads(self) -> Indices:
+        """The head of every element."""
+        return np.flatnonzero(self.head_of == np.arange(len(self.head_of)))
+
+    @property
+    def lone(self) -> Indices:
+        """The points that are elements by themselves."""
+        flags = self.head_of == np.arange(len(self.head_of))
+        flags[list(self.flats)] = False
+        return np.flatnonzero(flags)
+
+    def basis(self, head: int) -> tuple[Vector, ...]:
+        """Vectors that span the element."""
+        return self.flats[head].basis if head in self.flats else (self.cloud.vectors[head],)
+
+    def partition(self) -> Partition:
+        """The problem's points, grouped by element."""
+        return Partition.from_labels(self.head_of.take(self.cloud.index))
+
+    def grow(self, point: int, vectors: Iterable[Vector]) -> None:
+        """Extend the point's element through vectors that are known to lie on its hyperplane.
+
+        No point is on two hyperplanes, so the element takes in every other that it meets at one.
+        """
+        cloud, head = self.cloud, self.head_of.item(point)
+        flat = (self.flats.get(head) or Flat.hull(self.basis(head), cloud.dim)).through(vectors)
+        while len(met := cloud.on(flat, (self.head_of != head).nonzero()[0])):
+            taken = np.zeros(len(cloud), dtype=bool)
+            taken[self.head_of.take(met)] = True
+            self.head_of[taken.take(self.head_of)] = head
+            others = [self.flats.pop(other) for other in list(self.flats) if taken[other]]
+            flat, before = flat.through(v for other in others for v in other.basis), flat
+            if flat is before:
+                break
+        if flat.dim == self.d:
+            raise WrongClass(
+                f"no {self.k} hyperplanes fit these points (and the merges so far) with each point "
+                "on exactly one; coordinates are exact, so check them for rounding, or raise k"
+            )
+        self.flats[head] = flat
+
+    def shorten(self, point: int) -> None:
+        """Span the point's flat by its own points, and by short vectors where those are too few."""
+        cloud, head = self.cloud, self.head_of.item(point)
+        flat = self.flats[head]
+        members = (self.head_of == head).nonzero()[0][: 4 * len(flat.basis)].tolist()
+        short = Flat.hull(map(cloud.vectors.__getitem__, members), cloud.dim)
+        if short.dim < flat.dim:
+            short = short.through(Flat.hull(flat.equations, cloud.dim).equations)
+        self.flats[head] = short
+
+    def join(self, points: Sequence[int]) -> None:
+        """Unite the elements of these points of the problem."""
+        distinct = self.cloud.index.take(points).tolist()
+        widest = max(distinct, key=lambda point: len(self.basis(self.head_of.item(point))))
+        self.grow(widest, map(self.cloud.vectors.__getitem__, distinct))

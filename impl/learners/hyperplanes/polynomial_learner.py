@@ -1,0 +1,94 @@
+"""The default learner for hyperplanes: polynomial time for constant d or for constant k."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+
+from clusterproof.impl.learners.hyperplanes import tangent_flats
+from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
+from clusterproof.impl.learners.hyperplanes.known_flats import Arrangement
+from clusterproof.spec.claims import claims
+from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
+from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.invariants import potential, pure, queries_at_most
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.problem import Problem
+from clusterproof.spec.replies import Merge, Split, named_points
+
+MONOMIAL_BOUND = queries_at_most(
+    lambda p: math.comb(p.k + p.dim, p.dim) - 1, name="monomial_bound", text="C(k + d, d) − 1"
+)
+
+
+def _freedom(learner: ClusterPolynomial) -> int:
+    if learner.dimension is None:
+        return tangent_flats.MAX_MONOMIALS + len(learner.propose())
+    return learner.dimension
+
+
+FORMS_FALL = potential(
+    _freedom, name="forms_fall", text="dim V (past the size limit, a count of the clusters)"
+)
+
+
+@claims(Hyperplanes(), pure, MONOMIAL_BOUND, PIGEONHOLE_BOUND, FORMS_FALL)
+class ClusterPolynomial:
+    """Learns k hyperplanes in Q^d from V, the degree-k forms that vanish on all that is known.
+
+    Fitting a product of linear forms is from the generalised PCA of Vidal, Ma and Sastry. It takes
+    at most C(k + d, d) − 1 queries, and at most k^d − k + 1.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self._known = Arrangement(problem)
+        self._work = tangent_flats.USUAL_WORK
+        if not tangent_flats.affordable(self._known, self._work):
+            self._pigeonhole(problem)
+        self.settle()
+
+    def _pigeonhole(self, problem: Problem) -> None:
+        """Collapse crowded flats. Each hyperplane that this finds lowers the forms' degree."""
+        known = self._known
+        # Following merges meets both bounds if there are few enough elements.
+        few = min(MONOMIAL_BOUND.bound(problem), PIGEONHOLE_BOUND.bound(problem))
+        try:
+            elements = collapse(problem.points, problem.k)
+        except TooLarge:
+            elements = []
+        for element in elements:
+            if len(element.basis) > 1:
+                known.join(element.members)
+        # The pigeonhole step meets its own bound, although it may leave k^d elements.
+        if elements:
+            few = MONOMIAL_BOUND.bound(problem)
+        if len(known.heads) <= few:
+            return
+        self._work = tangent_flats.MAX_WORK
+        if not tangent_flats.affordable(known, self._work):
+            raise TooLarge(
+                f"{type(self).__name__} cannot keep its bounds on {len(known.cloud):,} points with "
+                f"k = {problem.k} and d = {known.cloud.dim}: it takes at most "
+                f"{tangent_flats.MAX_MONOMIALS:,} monomials (fewer if coordinates are long), or "
+                f"else at most {few:,} points; use a smaller k, fewer coordinates or fewer points"
+            )
+
+    def settle(self) -> None:
+        """Draw every conclusion from what is known."""
+        known = self._known
+        affordable = tangent_flats.affordable(known, self._work)
+        #: dim V, or None while it is too dear to work out.
+        self.dimension = tangent_flats.close(known) if affordable else None
+        self._proposal = known.partition()
+
+    def propose(self) -> Partition:
+        return self._proposal
+
+    def observe(self, reply: Split | Merge) -> None:
+        if isinstance(reply, Split):
+            raise ValueError("a pure cluster was split, so the points are not on k hyperplanes")
+        self._known.join(named_points(reply))
+        self.settle()
+
+    def state_key(self) -> Hashable:
+        return self._proposal, frozenset(flat.equations for flat in self._known.flats.values())

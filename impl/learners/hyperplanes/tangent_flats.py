@@ -1,0 +1,176 @@
+"""Growing flats along the tangents of the degree-k forms that vanish on all that is known.
+
+Let V be those forms. It holds P, the product of the hyperplanes' own forms, and at a point p of the
+sample ∇P(p) is a non-zero multiple of the form of p's hyperplane. So the tangent flat
+{q : ∇f(p)·q = 0 for every f in V} lies inside that hyperplane, and V may be made to vanish on it.
+
+Once no tangent flat is larger than its point's element, the elements are components of the zero set
+of V. By Bézout's inequality an i-flat then holds at most k^i of them: the pigeonhole step, with no
+search. A merge gives a flat on which V did not vanish, so it lowers dim V.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property, reduce
+from typing import Any
+
+import flint
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterproof.impl.learners.hyperplanes.known_flats import Arrangement
+from clusterproof.impl.learners.hyperplanes.mod_prime import (
+    PRIME,
+    Residues,
+    mixer,
+    ranks,
+    residues,
+    times,
+)
+from clusterproof.impl.learners.hyperplanes.polynomials import (
+    derivatives,
+    exponents,
+    gradients,
+    veronese,
+)
+from clusterproof.spec.algebra.affine_flats import Flat, Vector
+from clusterproof.spec.partition import Indices
+
+#: The limits on N, the number of monomials, and on the work: N³ × the bits of a monomial's value.
+#: Work past the usual is done only when nothing else would keep the bounds.
+MAX_MONOMIALS = 1000
+USUAL_WORK, MAX_WORK = 10**10, 10**12
+#: Past this N, tangents that only a shortage of forms explains are followed just to sample points.
+THOROUGH_MONOMIALS = 100
+
+
+def affordable(known: Arrangement, work: int) -> bool:
+    """Whether exact linear algebra on the forms is within the limits."""
+    degree = _remaining(known)[0]
+    count = math.comb(degree + known.cloud.dim, degree)
+    return count <= MAX_MONOMIALS and count**3 * degree * known.cloud.bits <= work
+
+
+def close(known: Arrangement) -> int:
+    """Grow the elements until each is the tangent flat at all of its points. Returns dim V."""
+    doublings = 0
+    while True:
+        if len(known.basis(known.head_of.item(0))) > known.cloud.dim:
+            return 0  # one element spans all the points
+        degree, flats = _remaining(known)
+        lone = known.lone
+        if not flats and not len(lone):
+            return math.comb(degree + known.cloud.dim, degree)
+        # A few more lone points than monomials usually say all that the rest would.
+        enough = (math.comb(degree + known.cloud.dim, degree) + 8) << doublings
+        some = lone[:: 1 + len(lone) // (2 * enough)]
+        forms = _Vanishing(known, degree, flats, some)
+        if not forms.grow_elements():
+            if len(some) == len(lone):
+                return forms.dim
+            doublings += 1
+
+
+def _remaining(known: Arrangement) -> tuple[int, dict[int, Flat]]:
+    """The degree and the flats left, when the hyperplanes found in full are divided out of V."""
+    flats = {head: flat for head, flat in known.flats.items() if flat.dim < known.d - 1}
+    found = len(known.flats) - len(flats)
+    return (known.k - found, flats) if found <= known.k else (0, known.flats)
+
+
+class _Vanishing:
+    """The forms of one degree that vanish on these flats and these lone points."""
+
+    def __init__(
+        self, known: Arrangement, degree: int, flats: dict[int, Flat], lone: Indices
+    ) -> None:
+        self._known, self._degree, self._flats, self._lone = known, degree, flats, lone
+        grids = [
+            exponents(len(flat.basis), degree) @ np.array(flat.basis, dtype=object)
+            for flat in flats.values()
+        ]
+        self._zeros = np.concatenate([known.cloud.exact.take(lone, axis=0), *grids])
+        self.dim, self._mixed = self._reduced()
+
+    @cached_property
+    def _basis(self) -> Any:
+        """One exact form in each column."""
+        return _kernel(flint.fmpz_mat(veronese(self._zeros, self._degree).tolist()))
+
+    def _reduced(self) -> tuple[int, Residues]:
+        """The dimension, and the residues of enough of the forms to cut out a point."""
+        rows, dim = len(self._zeros), self._known.cloud.dim
+        count = math.comb(self._degree + dim, dim)
+        if rows <= count:
+            values = veronese(residues(self._zeros), self._degree).tolist()
+            basis, size = flint.nmod_mat(flint.fmpz_mat(values), PRIME).nullspace()
+        # With conditions that are independent modulo the prime, every solution there is the residue
+        # of an exact one. The exact ones are long, and are then wanted only if an element can grow.
+        independent = rows <= count and size == count - rows
+        self._generic = independent and size > 1 and count > THOROUGH_MONOMIALS
+        if not independent:
+            basis, size = flint.nmod_mat(self._basis, PRIME), self._basis.ncols()
+        if not (width := min(size, dim)):
+            return size, np.zeros((count, 0), dtype=np.int64)
+        mixed = basis * flint.nmod_mat(mixer(basis.ncols(), width).tolist(), PRIME)
+        return size, np.array(list(map(int, mixed.entries()))).reshape(count, width)
+
+    def grow_elements(self) -> bool:
+        """Grow some elements to their tangent flats. False if none of them can grow."""
+        known, cloud = self._known, self._known.cloud
+        if not self.dim:
+            known.grow(0, Flat.hull((), cloud.dim).equations)
+            return True
+        grown: list[int] = []
+        for point in self._promising().tolist():
+            head = known.head_of.item(point)
+            if head not in known.head_of.take(grown):
+                tangent = self._tangent(cloud.exact[point : point + 1])
+                if len(tangent) > len(known.basis(head)):
+                    known.grow(point, tangent)
+                    known.shorten(point)
+                    grown.append(point)
+                    if len(grown) >= self.dim * known.k:  # V has surely changed by now
+                        break
+        return bool(grown)
+
+    def _promising(self) -> Indices:
+        """The points whose tangent flat may be larger than their element."""
+        cloud, head_of = self._known.cloud, self._known.head_of
+        codimension = np.zeros(len(cloud), dtype=np.intp)
+        codimension[self._lone] = cloud.dim
+        for head, flat in self._flats.items():
+            codimension[head] = len(flat.equations)
+        points = codimension.take(head_of).nonzero()[0]
+        vectors, heads = cloud.residues.take(points, axis=0), head_of.take(points)
+        found = np.concatenate(list(map(ranks, gradients(vectors, self._mixed, self._degree))))
+        promising = found < codimension.take(heads)
+        if promising.any() and self._generic and len(points) <= 2 * MAX_MONOMIALS:
+            # Too few forms to cut out a point leave a tangent flat for that reason alone. Its
+            # numbers are as long as the forms', so follow it only if it leads to another element.
+            normals = np.concatenate(list(gradients(vectors, self._mixed[:, :2], self._degree)))
+            meets = heads[:, None] != heads
+            for normal in normals.transpose(2, 0, 1):
+                meets &= times(normal, vectors.T) == 0
+            promising &= (found < self.dim) | meets.any(axis=1)
+        chosen: Indices = points[promising]
+        return chosen
+
+    def _tangent(self, point: NDArray[Any]) -> list[Vector]:
+        at, factors = derivatives(point.shape[1], self._degree)
+        partials = np.zeros((len(at), self._basis.nrows()), dtype=object)
+        np.put_along_axis(partials, at, veronese(point, self._degree - 1) * factors, axis=1)
+        normals = (flint.fmpz_mat(partials.tolist()) * self._basis).transpose()
+        return [tuple(map(int, vector)) for vector in _kernel(normals).transpose().tolist()]
+
+
+def _kernel(matrix: Any) -> Any:
+    """A basis of the vectors that the matrix sends to zero, one in each column, in lowest terms."""
+    basis, size = matrix.nullspace()
+    if not size:
+        return flint.fmpz_mat(basis.nrows(), 0)
+    vectors = basis.transpose().tolist()[:size]
+    divisors = [reduce(flint.fmpz.gcd, vector) for vector in vectors]
+    lowest = [[x // by for x in vector] for vector, by in zip(vectors, divisors, strict=True)]
+    return flint.fmpz_mat(lowest).transpose()

@@ -1,0 +1,1 @@
+"""`check`: engines find games, and the judge says what the games show."""

@@ -1,0 +1,1 @@
+"""Ways of finding games. An engine decides nothing: the judge does."""

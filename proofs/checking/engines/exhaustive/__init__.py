@@ -1,0 +1,1 @@
+"""Playing every game of a small problem."""

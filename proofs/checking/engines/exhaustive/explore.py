@@ -1,0 +1,89 @@
+"""The exact worst case of a real learner: every target, every teacher, both merge orders."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, replace
+
+from clusterproof.impl.guarded_learner import borrowed_randomness
+from clusterproof.impl.version_space import space_of
+from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.engines.exhaustive.state_search import Search, State
+from clusterproof.proofs.checking.judge.referee import Referee
+from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.repeats import following, require_repeat
+from clusterproof.spec.claims import claims
+from clusterproof.spec.contract import Contract
+from clusterproof.spec.errors import Undecided, whole
+from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.problem import Problem, as_problem
+from clusterproof.spec.transcript import Transcript
+
+MAX_REPLAYS = 1_000_000
+# A merged search with no more games than this is done again without merging.
+UNMERGED_GAMES = 2000
+SPOT_CHECKS = 300
+
+_FALSE_KEY = "state_key() is false: learners with equal keys went on to behave differently"
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """What was found. If `trusts_key`, it holds only if the learner's `state_key()` is true."""
+
+    worst_queries: int
+    worst_game: Transcript
+    targets: int
+    games: int
+    states: int
+    trusts_key: bool
+
+
+def explore(
+    learner: Factory,
+    problem: Problem,
+    *,
+    contract: Contract | None = None,
+    max_replays: int = MAX_REPLAYS,
+) -> Exploration:
+    """Play the learner, in this process, against every target and every legal teacher.
+
+    Raises `LearnerError` if some game breaks it, and `Undecided` if the search cannot finish, a
+    game has no end, the learner cannot be repeated or its `state_key()` is seen to be false.
+    """
+    problem = as_problem(problem).under(contract)
+    candidate = Candidate(name_of(learner), as_factory(learner), claims(problem.concepts))
+    space, referee = space_of(problem), Referee(candidate, problem)
+    limit = whole("max_replays", max_replays)
+    search = Search(learner, problem, space, referee, limit, referee.round_limit)
+    with borrowed_randomness():
+        return conclude(candidate, search, space.everything)
+
+
+def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
+    """Run the search, and cross-check whatever it took on the word of `state_key()`."""
+    root = search.run(alive)
+    worst = search.descend(root, _longest_child)
+    trusts_key = search.merges > 0
+    if trusts_key and root.games <= UNMERGED_GAMES:
+        unmerged = replace(search, merge=False, max_replays=100 * UNMERGED_GAMES)
+        if unmerged.run(alive).shape != root.shape:
+            raise Undecided(_FALSE_KEY, worst)
+        trusts_key = False
+    rng = random.Random(0)
+    spots = min(SPOT_CHECKS, 20 + search.merges // 16) if trusts_key else 0
+    games = (search.descend(root, lambda s: rng.randrange(len(s.children))) for _ in range(spots))
+    for game in (worst, *games):
+        assert game.target is not None
+        again = trial(candidate, game.problem, game.target, following(game.rounds))
+        try:
+            require_repeat(game, again.rounds)
+        except Undecided as error:
+            raise Undecided(_FALSE_KEY, game) if trusts_key else error from None
+    return Exploration(
+        root.longest, worst, alive.bit_count(), root.games, search.states, trusts_key
+    )
+
+
+def _longest_child(state: State) -> int:
+    return [child.longest for child in state.children].index(state.longest - 1)

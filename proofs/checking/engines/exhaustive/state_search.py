@@ -1,0 +1,304 @@
+"""The search through every game that a real learner can be led into.
+
+A state is reached by replaying its replies on a fresh learner, and carries the targets that are
+still possible as a bitset. States with equal `state_key()` and equal bitsets are merged.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from clusterproof.impl.version_space import VersionSpace
+from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
+from clusterproof.proofs.checking.judge.journalled_learner import (
+    Keys,
+    Watched,
+    announce,
+    has_key,
+    key_of,
+)
+from clusterproof.proofs.checking.judge.referee import Objection, Referee
+from clusterproof.proofs.checking.judge.repeats import unrepeatable
+from clusterproof.proofs.workers.worker_main import journal
+from clusterproof.spec.errors import GameError, Undecided
+from clusterproof.spec.invariants import Step
+from clusterproof.spec.learner import Factory
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.problem import Problem
+from clusterproof.spec.replies import Accept, Merge, Split
+from clusterproof.spec.transcript import Round, Transcript
+
+# After this many replays, a copy of the learner may show that a reply leads to a known state.
+FORKS_AFTER = 20_000
+FORKS_PER_REPLAY = 25
+
+_UNSET = object()
+
+Edge = tuple[Split | Merge, int]
+
+
+class Unfinished(Undecided):
+    """The search ran out of replays or of time."""
+
+
+class Endless(Undecided):
+    """A game went on past the limit on rounds, or came back to a state that it had left."""
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    """A proposal, the targets that allow the replies so far, and all that can follow."""
+
+    proposal: Partition
+    alive: int
+    key: Hashable
+    levels: dict[str, Any]
+    #: One for each of `Search.edges(state)`.
+    children: list[State] = field(default_factory=list)
+    #: The most queries from here on, this one included. Zero while the state is being searched.
+    longest: int = 0
+    games: int = 0
+    #: A digest of the tree below, which is the same whether or not states were merged.
+    shape: int = 0
+
+
+@dataclass(slots=True)
+class _Frame:
+    state: State
+    edges: list[Edge]
+    fork: Callable[[], Any] | None = None
+
+    @property
+    def edge(self) -> Edge:
+        return self.edges[len(self.state.children)]
+
+
+@dataclass
+class Search:
+    """One depth-first search. `suspects` collects a game for each invariant that seems broken."""
+
+    factory: Factory
+    problem: Problem
+    space: VersionSpace
+    referee: Referee
+    max_replays: int
+    max_rounds: int
+    deadline: float = math.inf
+    merge: bool = True
+    suspects: dict[str, Transcript] = field(default_factory=dict)
+    states: int = 0
+    merges: int = 0
+
+    def __post_init__(self) -> None:
+        self._mark = announce(self.problem)
+        self._path: list[_Frame] = []
+        self._known: dict[tuple[Hashable, int], State] = {}
+        self._keys = Keys()
+        self._answers: dict[object, Partition] = {}
+        self._edges: dict[tuple[bytes, int], list[Edge]] = {}
+        self._room = 200_000
+        self._trees: dict[object, State] = {}
+        self._replays = 0.0
+        self._keyed = False
+        self._may_fork = not (self.referee.predicates or self.referee.potentials)
+
+    def edges(self, state: State) -> list[Edge]:
+        """The replies that some living target allows, a merge in both orders."""
+        if (edges := self._edges.get((state.proposal.key, state.alive))) is None:
+            edges = []
+            for reply, alive in self.space.rejections(state.proposal, state.alive):
+                edges.append((reply, alive))
+                if isinstance(reply, Merge):
+                    edges.append((Merge(reply.second, reply.first), alive))
+            # A merging search meets each state once, so it would only be hoarding.
+            if self._room > 0 and not (self._keyed and self.merge and self._path):
+                self._edges[state.proposal.key, state.alive] = edges
+                self._room -= len(edges) + 1
+        return edges
+
+    def run(self, alive: int) -> State:
+        """Search from the start, with these targets. A `GameError` carries the game in play."""
+        self._alive = alive
+        try:
+            return self._run()
+        except GameError as error:
+            error.transcript = error.transcript or self._game(self._alive)
+            raise
+
+    def _run(self) -> State:
+        path = self._path
+        player: Watched | None = self._replay()
+        assert player is not None
+        self._keyed = has_key(player.learner)
+        root = self._arrive(player)
+        while path:
+            frame = path[-1]
+            if player is None and frame.fork:
+                self._skip_known(frame)
+            if len(frame.state.children) == len(frame.edges):
+                self._leave()
+                player = None
+                continue
+            reply, self._alive = frame.edge
+            if time.monotonic() > self.deadline:
+                raise Unfinished("exploring ran out of time")
+            if player is None:
+                player = self._replay()
+            else:
+                player.observe(reply)
+            if (state := self._arrive(player)).longest:
+                frame.state.children.append(state)
+                player = None
+        return root
+
+    def _replay(self) -> Watched:
+        """A fresh learner that has heard every reply on the path."""
+        first_return = self._replays == 1
+        self._replays += max(1, len(self._path) / 10)  # a long replay counts as several
+        # Without merging, the branching along the first game foretells the size of the tree.
+        hopeless = (
+            first_return
+            and not (self._keyed and self.merge)
+            and math.prod(len(frame.edges) for frame in self._path) > 100 * self.max_replays
+        )
+        if hopeless or self._replays > self.max_replays:
+            advice = "" if self._keyed else "give the learner a state_key(), "
+            raise Unfinished(
+                f"exploring takes more than {self.max_replays:,} replays (max_replays); "
+                f"{advice}raise the limit or use a smaller problem"
+            )
+        target = next(self.space.members(self._alive))
+        player = Watched(self.factory, self.problem, target, self._mark, self._answers)
+        for depth, frame in enumerate(self._path, 1):
+            state = frame.state
+            if (proposal := player.propose()).key != state.proposal.key:
+                game = Transcript(self.problem, target, self._rounds()[:depth])
+                raise unrepeatable(game, proposal)
+            player.observe(frame.edges[len(state.children)][0])
+        return player
+
+    def _arrive(self, player: Watched) -> State:
+        """Hear the next proposal, and return its state. A new one goes on the path."""
+        learner, alive, path = player.learner, self._alive, self._path
+        early: object = _UNSET
+        if self._keyed and self._may_fork:
+            with suppress(Undecided):
+                early = key_of(learner)
+        proposal = player.propose()
+        levels = dict(path[-1].state.levels) if path else {}
+        self._judge(learner, proposal, levels)
+        key = None
+        if self._keyed:
+            key = key_of(learner)
+            self._keys.record(key, proposal)
+            # A key that proposing changes says nothing yet about a copy that has not proposed.
+            self._may_fork = self._may_fork and key == early
+            if self.merge and (known := self._known.get((key, alive))):
+                if not known.longest:
+                    raise Endless("the teacher can lead the learner round in a circle for ever")
+                self.merges += 1
+                return known
+        state = State(proposal, alive, key, levels)
+        if self._keyed:
+            self._known[key, alive] = state
+        self.states += 1
+        if len(path) >= self.max_rounds:
+            raise Endless(f"a game lasted more than {self.max_rounds:,} queries")
+        path.append(_Frame(state, self.edges(state)))
+        if self._keyed and self.merge and self._may_fork and self._replays > FORKS_AFTER:
+            with suppress(Exception):
+                path[-1].fork = forker(learner)
+        return state
+
+    def _skip_known(self, frame: _Frame) -> None:
+        """Settle, by copies, the next edges that lead to states already searched.
+
+        A copy is used only if it has the state's own key, which promises the same future. Anything
+        else that happens to one just leaves the edge to a replay.
+        """
+        fork, key, children = frame.fork, frame.state.key, frame.state.children
+        if not (fork and self._may_fork):
+            return
+        start, known = len(children), self._known.get
+        journal.beat()
+        try:
+            for index in range(start, len(frame.edges)):
+                reply, alive = frame.edges[index]
+                twin = fork()
+                if twin.state_key() != key:
+                    frame.fork = None
+                    break
+                twin.observe(reply)
+                state = known((twin.state_key(), alive))
+                if state is None or not state.longest:
+                    break
+                children.append(state)
+        except Exception:
+            frame.fork = None
+        self.merges += len(children) - start
+        self._replays += (len(children) - start) / FORKS_PER_REPLAY
+
+    def _leave(self) -> None:
+        state = self._path.pop().state
+        # Without merging, subtrees that have turned out the same are summed up and stored once.
+        tree = (
+            None
+            if self._keyed and self.merge
+            else (state.proposal.key, state.alive, *state.children)
+        )
+        if tree in self._trees:
+            state = self._trees[tree]
+        else:
+            accepted = bool(self.space.accepting(state.proposal) & state.alive)
+            state.longest = 1 + max([child.longest for child in state.children], default=0)
+            state.games = accepted + sum([child.games for child in state.children])
+            state.shape = hash((state.proposal, *[child.shape for child in state.children]))
+            if tree:
+                self._trees[tree] = state
+        if self._path:
+            self._path[-1].state.children.append(state)
+
+    def _judge(self, learner: object, proposal: Partition, levels: dict[str, Any]) -> None:
+        referee, alive = self.referee, self._alive
+        if referee.pure:
+            impure = 0
+            for cluster in proposal:
+                impure |= alive & ~self.space.pure(cluster)
+            if impure:
+                self._suspect(referee.on_purity(proposal, next(self.space.members(impure))), impure)
+        if referee.bounds:
+            self._suspect(referee.on_count(len(self._path) + 1), alive)
+        if referee.potentials:
+            self._suspect(referee.on_learner(learner, levels), alive)
+        if referee.predicates:
+            last = self._path[-1] if self._path else None
+            before = (last.state.proposal, last.edge[0]) if last else (None, None)
+            for target in self.space.members(alive):
+                step = Step(self.problem, target, learner, proposal, *before)
+                self._suspect(referee.on_step(step), self.space.accepting(target))
+
+    def _suspect(self, objections: Iterator[Objection], targets: int) -> None:
+        for objection in objections:
+            if objection.invariant.name not in self.suspects:
+                self.suspects[objection.invariant.name] = self._game(targets)
+
+    def _rounds(self) -> tuple[Round, ...]:
+        return tuple(Round(frame.state.proposal, frame.edge[0]) for frame in self._path)
+
+    def _game(self, targets: int) -> Transcript:
+        return Transcript(self.problem, next(self.space.members(targets)), self._rounds())
+
+    def descend(self, state: State, choose: Callable[[State], int]) -> Transcript:
+        """The game from `state` that takes the chosen child each time, until there is none."""
+        played = []
+        while state.children:
+            index = choose(state)
+            reply = self.edges(state)[index][0]
+            played.append(Round(state.proposal, reply))
+            state = state.children[index]
+        return Transcript(self.problem, state.proposal, (*played, Round(state.proposal, Accept())))

@@ -1,0 +1,1 @@
+"""Making up the problems, targets and teachers of the games that are played."""

@@ -1,0 +1,80 @@
+"""Playing a game again, and saying how it differed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clusterproof.impl.teachers.strategies import first
+from clusterproof.impl.teachers.turn import Teacher, Turn
+from clusterproof.spec.errors import Undecided
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.replies import Reply
+from clusterproof.spec.transcript import Round, Transcript
+
+#: A message shows this many clusters of a proposal, and this many points of a cluster.
+SHOWN = 12
+
+
+def following(script: Sequence[Round], then: Teacher = first) -> Teacher:
+    """A teacher that replies as in `script` while the proposals match, and otherwise as `then`.
+
+    Past the script's end it answers a proposal as it last did, so that a circle goes on.
+    """
+    steps = iter(script)
+    earlier: dict[Partition, Reply] = {}
+
+    def teacher(turn: Turn) -> Reply:
+        step = next(steps, None)
+        if step is not None and step.proposal == turn.proposal:
+            earlier[step.proposal] = step.reply
+        return earlier.get(turn.proposal) or then(turn)
+
+    return teacher
+
+
+def require_repeat(script: Transcript, again: Sequence[Round]) -> None:
+    """Raise `Undecided` unless a fresh learner, given the script's replies, proposed the same."""
+    for index, before in enumerate(script.rounds):
+        now = again[index].proposal if index < len(again) else None
+        if now != before.proposal:
+            raise unrepeatable(replace(script, rounds=script.rounds[: index + 1]), now)
+
+
+def unrepeatable(game: Transcript, instead: Partition | None) -> Undecided:
+    """The error for a game whose last proposal a fresh learner did not make again."""
+    return Undecided(
+        "the learner could not be repeated: given the same problem and replies, a fresh one did "
+        f"not make the same proposal in round {game.queries}.\n"
+        f"{both_proposals(game.rounds[-1].proposal, instead)}\n"
+        "It is nondeterministic (the order of a set of strings is), or keeps state between games; "
+        "draw randomness from problem.seed, and keep state on the instance",
+        game,
+    )
+
+
+def both_proposals(one: Partition, other: Partition | None) -> str:
+    """Two lines that show how the proposals differ. `other` is None if the learner failed."""
+    again = "no proposal: the learner failed" if other is None else _beside(other, one)
+    return f"  first:  {_beside(one, other)}\n  second: {again}"
+
+
+def _beside(proposal: Partition, other: Partition | None) -> str:
+    """The proposal's clusters or, if it is large, just its points that `other` treats otherwise."""
+    if other is None or proposal.m <= SHOWN:
+        return _clusters(proposal.lists())
+    moved = proposal.leaders != other.leaders
+    # A point that moved is shown with the point that leads its cluster on each side.
+    kept = {*moved.nonzero()[0].tolist(), *proposal.leaders[moved].tolist()}
+    kept.update(other.leaders[moved].tolist())
+    parts = ([point for point in cluster if point in kept] for cluster in proposal.lists())
+    return f"{_clusters([part for part in parts if part])}, where they differ"
+
+
+def _clusters(clusters: list[list[int]]) -> str:
+    shown = (f"{{{_some([str(point) for point in each], ', ')}}}" for each in clusters)
+    return _some(list(shown), " ")
+
+
+def _some(words: list[str], separator: str) -> str:
+    return separator.join([*words[:SHOWN], *["…"] * (len(words) > SHOWN)])

@@ -1,0 +1,144 @@
+"""From a tally of games to what may honestly be said of each claim."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.judge import floor
+from clusterproof.proofs.checking.judge.scopes import scope_of, summary_of
+from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.spec.invariants import FINISHES, Invariant, WorstCase
+from clusterproof.spec.learner import name_of
+from clusterproof.spec.transcript import Flaw
+
+REPEATABLE = "the learner depends only on its problem and the replies (spot-checked)"
+TRUE_KEY = "state_key(), on problems too large to explore without it (spot-checked)"
+TRUE_ENCODING = "Z3, and that the class's formulas allow every target, for the symbolic proposals"
+
+STATE_THE_LIMIT = (
+    f"If the learner is meant for fewer than {floor.LARGE} points, say so, as in "
+    "assuming=lambda problem, target: problem.m <= 8"
+)
+_LOOSEN = "loosen them, or give the class a sample() whose cases meet them"
+
+
+def heading_of(candidate: Candidate, invariant: Invariant) -> Heading:
+    """The heading of one declared claim."""
+    assuming = ", ".join(map(name_of, candidate.claims.assuming))
+    return Heading(
+        claim=candidate.id_of(invariant),
+        statement=invariant.statement + (f", assuming {assuming}" if assuming else ""),
+        source="declared on the learner",
+        subject=Subject.CODE,
+        method="exploration" if isinstance(invariant, WorstCase) else "exploration, then sampling",
+        trusts=(REPEATABLE,),
+    )
+
+
+def finding_of(tally: Tally, claim: str, name: str, *, worst_case: bool = False) -> Finding:
+    """The finding for the invariant `name`. The tally's refutations must have been confirmed."""
+    scope = scope_of(tally, name)
+    breach = tally.breaches.get(name)
+    if breach and (breach.verdict is Verdict.REFUTED or not tally.doubt):
+        game = replace(breach.game, flaw=replace(breach.flaw, claim=claim))
+        return Finding(
+            verdict=breach.verdict, detail=breach.flaw.reason, counterexample=game, scope=scope
+        )
+    if doubt := tally.doubt:
+        stuck = doubt.game and replace(doubt.game, flaw=Flaw(claim, doubt.reason, undecided=True))
+        return Finding(
+            verdict=Verdict.UNKNOWN, detail=doubt.reason, counterexample=stuck, scope=scope
+        )
+    if worst_case:
+        return _worst_case(tally, name)
+    counts = tally.counts
+    if counts["games"] or counts["probes"] or counts["saved"] or counts["explored"]:
+        return Finding(verdict=Verdict.SAMPLED, summary=summary_of(scope), scope=scope)
+    if counts["unfinished"] or counts["unexplored"] or counts["refused"]:
+        why = "; ".join(tally.limits[:1]) or "see the other claims"
+        return Finding(verdict=Verdict.UNKNOWN, detail=f"no game was finished: {why}", scope=scope)
+    detail = f"none of {counts['rejected']:,} cases met the assumptions; {_LOOSEN}"
+    return Finding(verdict=Verdict.VACUOUS, detail=detail, scope=scope)
+
+
+def held_to_floor(finding: Finding, tally: Tally, name: str) -> Finding:
+    """The finding, unless it is `sampled` on too few games in which it could have failed."""
+    if finding.verdict is not Verdict.SAMPLED:
+        return finding
+    evidence = tally.evidence(name)
+    figures = {
+        "games": evidence.games,
+        "games_needed": floor.GAMES,
+        "large_games": evidence.large_games,
+        "large_games_needed": floor.LARGE_GAMES,
+        "large_m": evidence.large,
+    }
+    finding = replace(finding, scope={**finding.scope, "floor": figures})
+    if evidence.enough:
+        return finding
+    if evidence.games >= floor.GAMES and not evidence.varied:
+        detail = "every game that counted was on one case: make the class's sample() use its rng"
+        return replace(finding, verdict=Verdict.UNKNOWN, detail=detail)
+    verdict, advice = _why_short(tally, name)
+    detail = (
+        f"it could have failed in {evidence.games:,} of the games played, {evidence.large_games:,} "
+        f"of them on {evidence.large} or more points, and a pass takes {floor.GAMES} and "
+        f"{floor.LARGE_GAMES}.\n{advice}"
+    )
+    return replace(finding, verdict=Verdict.UNKNOWN if evidence.games else verdict, detail=detail)
+
+
+def _why_short(tally: Tally, name: str) -> tuple[Verdict, str]:
+    """What to change to reach the floor, and the verdict if no game at all counted towards it."""
+    counts = tally.counts
+    if counts["unfinished"] and tally.breaches:
+        return Verdict.UNKNOWN, "Games were not finished: mend the other claims first."
+    if counts["out_of_time"]:
+        return Verdict.UNKNOWN, f"Time ran out: raise the budget. {STATE_THE_LIMIT}."
+    if tally.evidence(FINISHES.name).enough:
+        if ("closest", name) in tally.peaks:
+            return Verdict.VACUOUS, "No game may last as long as this bound: claim a lower one."
+        return Verdict.VACUOUS, (
+            "The first proposal was nearly always accepted, so the potential never had to fall: "
+            "drop the claim, or sample harder cases."
+        )
+    if counts["refused"]:
+        return Verdict.UNKNOWN, (
+            f"The learner refused {counts['refused']:,} problems as too large: it must take some "
+            f"of {floor.LARGE_IF_LIMITED} points."
+        )
+    counting = (
+        f"A game counts if it has {floor.LEAST_POINTS} distinct points, and its target is neither "
+        "one cluster nor all singletons"
+    )
+    if counts["rejected"]:
+        return Verdict.VACUOUS, (
+            f"{counting}. {counts['rejected']:,} cases broke the assumptions: {_LOOSEN}. "
+            "If they are only rare, raise the budget or the games."
+        )
+    return Verdict.VACUOUS, f"{counting}: make the class's sample() and ladders() give such cases."
+
+
+def _worst_case(tally: Tally, name: str) -> Finding:
+    if tally.counts[f"{name} is vacuous"]:
+        return Finding(verdict=Verdict.VACUOUS, detail="no target met the assumptions")
+    if ("worst_case", name) not in tally.peaks:
+        detail = "not every game could be played; use a smaller problem, or add a state_key()"
+        return Finding(verdict=Verdict.UNKNOWN, detail=detail)
+    worst, targets, games, trusts_key, seed = tally.peaks["worst_case", name]
+    return Finding(
+        verdict=Verdict.EXHAUSTIVE,
+        summary=(
+            f"all {games:,} games for {targets:,} targets, with seed {seed} alone; "
+            f"the worst takes {worst} queries"
+        ),
+        scope={
+            "worst_queries": worst,
+            "targets": targets,
+            "games": games,
+            "trusts_key": trusts_key,
+            "seed": seed,
+        },
+    )

@@ -1,0 +1,88 @@
+"""Campaigns for several candidates, gathered into one report."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from clusterproof.proofs.checking.campaign import Campaign
+from clusterproof.proofs.checking.candidate_handle import Dossier
+from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.verdicts import Report
+from clusterproof.proofs.workers.pool import Pool
+from clusterproof.spec.errors import InputError
+from clusterproof.spec.notebook_display import Displayable
+from clusterproof.spec.transcript import Transcript
+
+
+def check_all(
+    pool: Pool,
+    dossiers: Sequence[Dossier],
+    effort: Effort,
+    corpus: Sequence[Transcript] = (),
+    progress: Callable[[float, str], None] = lambda *_: None,
+) -> Report:
+    """Check each in turn. A learner's budget is shared among its sets of claims."""
+    sets, campaigns = Counter(dossier.name for dossier in dossiers), []
+    for index, dossier in enumerate(dossiers):
+
+        def tell(done: float, index: int = index, name: str = dossier.name) -> None:
+            progress((index + done) / len(dossiers), name)
+
+        share = replace(effort, budget=effort.budget / sets[dossier.name])
+        campaigns.append(Campaign(pool, dossier, share, tell))
+    interrupted = False
+    try:
+        for dossier, campaign in zip(dossiers, campaigns, strict=True):
+            campaign.run([game for game in corpus if dossier.covers(game)])
+    except KeyboardInterrupt:
+        interrupted = True
+        with suppress(KeyboardInterrupt):
+            for campaign in campaigns:
+                campaign.salvage()
+    return Report(tuple(r for campaign in campaigns for r in campaign.results()), interrupted)
+
+
+@dataclass(frozen=True)
+class Replay(Displayable):
+    """A valid saved game and, if a learner was tried on it, the report on that learner's claims."""
+
+    game: Transcript
+    report: Report | None = None
+
+    @property
+    def status(self) -> str:
+        """With a learner: "still fails", "fixed" or "undecided". Without one: "valid"."""
+        if self.report is None:
+            return "valid"
+        return ("fixed", "still fails", "undecided")[self.report.exit_code]
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing failed or was left undecided."""
+        return self.report is None or self.report.ok
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+def replay_on(pool: Pool, dossiers: Sequence[Dossier], game: Transcript, effort: Effort) -> Replay:
+    """Try the game on the candidate that it belongs to."""
+    if game.target is None:
+        raise InputError("this game has no target, so no learner can be judged on it")
+    learner, _, invariant, *_ = (*(game.flaw.claim if game.flaw else "").split("."), "", "")
+    fitting = [dossier for dossier in dossiers if dossier.covers(game)]
+    fitting = [dossier for dossier in fitting if dossier.name == learner] or fitting
+    if len(fitting) != 1:
+        raise InputError(
+            f"{len(fitting)} learners here have claims on {game.problem.concepts!r} under this "
+            "game's contract; name one that does, as FILE.py:NAME"
+        )
+    (dossier,) = fitting
+    if invariant and invariant not in dossier.headings:
+        raise InputError(f"the game broke {invariant!r}, which {dossier.name} does not claim")
+    campaign = Campaign(pool, dossier, effort)
+    campaign.replay(game)
+    return Replay(game, Report(tuple(campaign.results())))

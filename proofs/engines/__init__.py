@@ -1,1 +1,0 @@
-"""The methods that decide a claim."""

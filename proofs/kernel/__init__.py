@@ -1,0 +1,1 @@
+"""All that a `proved` verdict trusts, and nothing else."""

@@ -1,0 +1,210 @@
+"""The ledger: every published claim, and the running of those that are asked for."""
+
+from __future__ import annotations
+
+import fnmatch
+import pkgutil
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple, TypeVar
+
+from clusterproof.proofs import theorems
+from clusterproof.proofs.ledger.entry import Entry, Topic
+from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
+from clusterproof.proofs.workers.pickled_code import Parcel, by_recipe, by_value
+from clusterproof.proofs.workers.pool import Pool
+from clusterproof.proofs.workers.supervisor import Job
+from clusterproof.spec.errors import InputError, suggest
+
+T = TypeVar("T")
+
+#: Told how much of the work is done, from 0 to 1, and what was done last.
+Progress = Callable[[float, str], None]
+
+
+class Patience(NamedTuple):
+    """An entry has hung after `least` seconds of silence, plus `factor` times its usual time."""
+
+    least: float
+    factor: float
+
+
+#: The solver limits itself by counting steps, so the clock is only a backstop.
+FOR_MODELS = Patience(120, 20)
+FOR_LEARNERS = Patience(30, 20)
+#: The run is red already, and each entry that plays the same learner would hang in its turn.
+AFTER_A_HANG = Patience(3, 3)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Plain data about the entry at `position` in `parcel`. `tests` are names of facts."""
+
+    parcel: Parcel[Sequence[Entry]]
+    position: int
+    headings: tuple[Heading, ...]
+    seconds: float
+    deep: bool
+    has_proof: bool
+    tests: frozenset[str]
+    on_pool: Callable[[Pool], Sequence[Finding]] | None
+
+    def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
+        """`function(entry)`, to be called in a worker."""
+        call = partial(_call, function, self.parcel, self.position)
+        return Job(call, patience.least + patience.factor * self.seconds)
+
+
+def _call(function: Callable[[Entry], T], parcel: Parcel[Sequence[Entry]], position: int) -> T:
+    return function(parcel.open()[position])
+
+
+def entries() -> Iterator[tuple[str, int, Entry]]:
+    """Each entry, with its topic and its position there."""
+    for topic in _topics():
+        for position, entry in enumerate(_entries_of(topic)):
+            yield topic, position, entry
+
+
+def _topics() -> list[str]:
+    modules = pkgutil.walk_packages(theorems.__path__, f"{theorems.__name__}.")
+    topics = [each.name for each in modules if hasattr(import_module(each.name), "ENTRIES")]
+    return sorted(topics, key=lambda topic: _entries_of(topic).place)
+
+
+def _entries_of(topic: str) -> Topic:
+    listed: Topic = import_module(topic).ENTRIES
+    return listed
+
+
+def _list(parcel: Parcel[Sequence[Entry]], remote: bool = False) -> list[Listing]:
+    # Other machines may lack the user's file, so they are sent what it made.
+    portable = by_value(parcel.open()) if remote else parcel
+    return [
+        Listing(
+            portable,
+            position,
+            entry.headings,
+            entry.seconds,
+            entry.deep,
+            entry.proof is not None,
+            frozenset(fact.name for fact in entry.tests),
+            entry.on_pool,
+        )
+        for position, entry in enumerate(parcel.open())
+    ]
+
+
+def published() -> list[Listing]:
+    """The entries that come with the package."""
+    return [each for topic in _topics() for each in _list(by_recipe(partial(_entries_of, topic)))]
+
+
+def unpacked(pool: Pool, parcel: Parcel[Sequence[Entry]]) -> list[Listing]:
+    """A user's entries. Only workers run the code that makes them."""
+    outcome = pool.submit(Job(partial(_list, parcel, pool.remote), patience=60)).result()
+    if outcome.value is None:
+        raise InputError(outcome.refusal or f"loading the lemmas failed: it {outcome.failure}")
+    return outcome.value
+
+
+def matches(claim: str, pattern: str) -> bool:
+    """Whether the id holds the pattern, in which * and ? are wildcards. Case is ignored."""
+    return fnmatch.fnmatchcase(claim.lower(), f"*{pattern.lower()}*")
+
+
+def select(listings: Sequence[Listing], pattern: str = "", *, deep: bool = False) -> list[Listing]:
+    """The entries with a claim that matches. Raises `InputError` if there are none."""
+    matching = [each for each in listings if any(matches(h.claim, pattern) for h in each.headings)]
+    if chosen := [each for each in matching if deep or not each.deep]:
+        return chosen
+    if matching:
+        raise InputError(f"only slow claims match {pattern!r}; add --deep to check them")
+    ids = [heading.claim for each in listings for heading in each.headings]
+    words = [*ids, *(word for claim in ids for word in claim.split("."))]
+    raise InputError(
+        f"no claim matches {pattern!r}.{suggest(pattern, words)} `verify --list` shows them all."
+    )
+
+
+def verify(
+    pool: Pool, pattern: str = "", *, deep: bool = False, progress: Progress = lambda *_: None
+) -> Report:
+    """Decide the published claims that match."""
+    return decide(pool, select(published(), pattern, deep=deep), pattern, progress)
+
+
+def _findings(entry: Entry) -> Sequence[Finding]:
+    return entry.decide()
+
+
+def _patience(listing: Listing, hung: bool) -> Patience:
+    if hung and not listing.has_proof:
+        return AFTER_A_HANG
+    return FOR_MODELS if listing.headings[0].subject is Subject.MODEL else FOR_LEARNERS
+
+
+def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, Sequence[Finding]]]:
+    """Each entry with its findings, as it ends.
+
+    Those that hand out their own jobs go first. They time each call of a learner, and so are the
+    quickest to notice one that hangs.
+    """
+    hung = False
+    for listing in chosen:
+        if listing.on_pool:
+            findings = listing.on_pool(pool)
+            hung |= any(f.verdict is Verdict.UNKNOWN and f.counterexample for f in findings)
+            yield listing, findings
+    futures = {}
+    for listing in sorted(chosen, key=lambda listing: -listing.seconds):
+        if not listing.on_pool:
+            futures[pool.submit(listing.job(_findings, _patience(listing, hung)))] = listing
+    for future in as_completed(futures):
+        listing, outcome = futures[future], future.result()
+        if outcome.failure or outcome.value is None:
+            # A job may keep a sentence that says what it is doing, in case it is killed at it.
+            doing = f". {outcome.value}" if isinstance(outcome.value, str) else ""
+            lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}{doing}")
+            yield listing, [lost] * len(listing.headings)
+        else:
+            yield listing, outcome.value
+
+
+def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progress) -> Report:
+    """Run the entries. Interrupted, it reports the claims that it did not reach as unknown."""
+    found: dict[Heading, Finding] = {}
+    done, total, interrupted = 0.0, sum(listing.seconds for listing in chosen), False
+    try:
+        for listing, findings in _decided(pool, chosen):
+            found.update(zip(listing.headings, findings, strict=True))
+            done += listing.seconds
+            progress(done / total, listing.headings[0].claim)
+    except KeyboardInterrupt:
+        interrupted = True
+    unreached = Finding(verdict=Verdict.UNKNOWN, detail="interrupted before it was decided")
+    results = (
+        Result.of(heading, found.get(heading, unreached))
+        for listing in chosen
+        for heading in listing.headings
+        if matches(heading.claim, pattern)
+    )
+    return _without_failed_axioms(Report(tuple(results), interrupted), chosen)
+
+
+def _without_failed_axioms(report: Report, listings: Sequence[Listing]) -> Report:
+    """The report, where a proof is unknown if the test of a theory that it trusts is not green."""
+    tests = {listing.headings[0].claim: listing.tests for listing in listings}
+    failed = [(r, f"axiom {name}: ") for r in report if not r.ok for name in tests.get(r.claim, ())]
+
+    def judged(result: Result) -> Result:
+        for test, axiom in failed if result.verdict is Verdict.PROVED else ():
+            if any(trusted.startswith(axiom) for trusted in result.trusts):
+                detail = f"it follows from its axioms, but {test.claim} is {test.verdict}"
+                return replace(result, verdict=Verdict.UNKNOWN, summary="", detail=detail)
+        return result
+
+    return replace(report, results=tuple(map(judged, report)))

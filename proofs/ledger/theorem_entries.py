@@ -1,0 +1,98 @@
+"""Ledger entries for theorems, bounded checks, and the tests of what theorems trust."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from clusterproof.proofs.kernel.evaluate import Structure
+from clusterproof.proofs.kernel.lemmas import Lemma, Theory
+from clusterproof.proofs.kernel.obligations import support
+from clusterproof.proofs.kernel.prove import evaluate, prove
+from clusterproof.proofs.ledger.entry import DERIVED, Entry
+from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.spec.errors import InputError
+
+SOLVER = "Z3, when it answers that a formula has no model"
+
+
+def theorem(claim: str, lemma: Lemma, source: str = DERIVED, seconds: float = 0.2) -> Entry:
+    """A theorem for all sizes. What it trusts is read off the graph of its lemmas."""
+    lemmas, axioms = support(lemma)
+    by_induction = any(each.induction is not None for each in lemmas)
+    heading = Heading(
+        claim=claim,
+        statement=lemma.text,
+        source=source,
+        subject=Subject.MODEL,
+        method="Z3, with induction" if by_induction else "Z3",
+        trusts=(*(f"{axiom.theory.kind} {axiom.name}: {axiom.text}" for axiom in axioms), SOLVER),
+        lemmas=tuple(each.name for each in lemmas[:-1]),
+    )
+    return Entry((heading,), lambda: [prove(lemma)], seconds, proof=lambda: lemma)
+
+
+def bounded(
+    claim: str,
+    statement: str,
+    build: Callable[[], Lemma],
+    *,
+    source: str,
+    summary: str,
+    scope: dict[str, object],
+    seconds: float,
+    deep: bool = False,
+) -> Entry:
+    """A lemma about symbolic coordinates, at one size. It is large, so is built only if asked."""
+    heading = Heading(
+        claim=claim,
+        statement=statement,
+        source=source,
+        subject=Subject.MODEL,
+        method="Z3, on symbolic coordinates",
+        trusts=(SOLVER,),
+    )
+    lemma = cache(build)
+
+    def decide() -> Sequence[Finding]:
+        if axioms := support(lemma())[1]:
+            raise ValueError(f"{claim} rests on {axioms[0].name}, which its heading does not list")
+        finding = prove(lemma())
+        if finding.verdict is not Verdict.PROVED:
+            return [finding]
+        sizes = {**scope, **finding.scope}
+        return [replace(finding, verdict=Verdict.EXHAUSTIVE, summary=summary, scope=sizes)]
+
+    return Entry((heading,), decide, seconds, deep, proof=lemma)
+
+
+def tested(theory: Theory, statement: str, source: str = "textbook", prefix: str = "") -> Entry:
+    """The theory's axioms hold in its examples."""
+    heading = Heading(
+        claim=f"{prefix}axioms.{theory.name}",
+        statement=statement,
+        source=source,
+        subject=Subject.MODEL,
+        method="each axiom evaluated in plain Python",
+    )
+    axioms = tuple(theory.axioms)
+
+    def decide() -> Sequence[Finding]:
+        try:
+            return [evaluate(axioms, _examples(theory), "structure")]
+        except InputError as error:
+            return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))]
+
+    return Entry((heading,), decide, tests=axioms)
+
+
+def _examples(theory: Theory) -> Iterator[Structure]:
+    try:
+        for example in theory.examples():
+            if not isinstance(example, Structure):
+                raise InputError(f"expected a Structure; got {type(example).__name__}")
+            yield example
+    except Exception as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"the examples of {theory.name} cannot be listed: {kind}{error}") from None

@@ -1,0 +1,1 @@
+"""The fewest queries that any learner can guarantee on a small problem."""

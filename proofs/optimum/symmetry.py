@@ -1,0 +1,57 @@
+"""Renumberings of the points that map a class onto itself, and so keep the game's value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusterproof.proofs.optimum.budget import Budget
+from clusterproof.spec.partition import Indices, Partition
+
+#: The most entries in the table of a group. Past it, a subgroup is used.
+MAX_CELLS = 400_000
+
+
+def symmetries(targets: Sequence[Partition], budget: Budget) -> Indices:
+    """A group of symmetries, one a row, each as the permutation that it makes of the targets.
+
+    It is built up a stabiliser chain: for each point from the last, one renumbering for each place
+    that the point can go while those before it stay put. Every level is a whole group.
+    """
+    leaders = np.array([target.leaders for target in targets])
+    count, m = leaders.shape
+    group = np.arange(count)[None]
+    index = {target: at for at, target in enumerate(targets)}
+    for point in reversed(range(m - 1)):
+        found = (_renumbering(leaders, [*range(point), to], budget) for to in range(point + 1, m))
+        orders = list(filter(None, found))
+        if (len(orders) + 1) * group.size > MAX_CELLS:
+            break
+        budget.spend(5 * count * len(orders) + group.size * len(orders) // 100)
+        moves = [np.array([index[t.restrict(order)] for t in targets]) for order in orders]
+        group = _distinct(np.concatenate([group, *(group[:, move] for move in moves)]))
+    return group
+
+
+def _renumbering(leaders: Indices, start: list[int], budget: Budget) -> list[int] | None:
+    """An order of the points that begins with `start`, in which the class reads as it does now."""
+    m, pending = leaders.shape[1], [start]
+    while pending:
+        order = pending.pop()
+        budget.spend(20 + len(leaders) * len(order) ** 2 // 50)
+        if _reading(leaders[:, order]) == _reading(leaders[:, : len(order)]):
+            if len(order) == m:
+                return order
+            pending += [[*order, point] for point in reversed(range(m)) if point not in order]
+    return None
+
+
+def _reading(labels: Indices) -> list[bytes]:
+    """The partitions that the rows stand for, in an order that depends on nothing else."""
+    together = labels[:, :, None] == labels[:, None, :]
+    return sorted(row.tobytes() for row in together)
+
+
+def _distinct(rows: Indices) -> Indices:
+    return np.array(list({row.tobytes(): row for row in rows}.values()))

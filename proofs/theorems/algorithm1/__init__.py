@@ -1,0 +1,1 @@
+"""Algorithm 1 of Lelkes and Reyzin, for linear functionals."""

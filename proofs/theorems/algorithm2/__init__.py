@@ -1,0 +1,1 @@
+"""Algorithm 2 of Lelkes and Reyzin, for hyperplanes."""

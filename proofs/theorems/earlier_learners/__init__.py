@@ -1,0 +1,1 @@
+"""The learners of the earlier papers: intervals, rectangles and Boolean classes."""

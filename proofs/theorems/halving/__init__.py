@@ -1,0 +1,1 @@
+"""The halving learner, for any finite class."""

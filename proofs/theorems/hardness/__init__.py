@@ -1,0 +1,1 @@
+"""The cryptographic lower bound and its corollaries."""

@@ -1,0 +1,1 @@
+"""The counting bound, and exact optima of small games."""

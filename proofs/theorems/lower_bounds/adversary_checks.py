@@ -1,0 +1,82 @@
+"""The counting lemma's teacher, against every shipped learner."""
+
+from __future__ import annotations
+
+from math import comb
+
+from clusterproof.impl.learners.registry import LEARNERS, learner_named
+from clusterproof.impl.teachers.adversary import Adversary
+from clusterproof.impl.version_space import space_of
+from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.spec.claims import distinct_points
+from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.problem import Problem, sample
+from clusterproof.spec.query_bounds import counting_bound
+from clusterproof.spec.transcript import Transcript
+
+ENTRIES = Topic(71)
+
+
+def _rich_problem(concepts: ConceptClass) -> Problem:
+    """Seven distinct points with many targets, so that the bound is more than a query or two."""
+    dim = (
+        max(dim for dim in concepts.dims if dim <= 6)
+        if concepts.dims[-1] > 5
+        else concepts.dims[:3][-1]
+    )
+    k = concepts.implied_k or 4
+    cases = (sample(concepts, 7, dim, k, seed=seed) for seed in range(100))
+    return next(problem for problem, target in cases if distinct_points(problem, target))
+
+
+def _shortfall(game: Transcript) -> str | None:
+    """How the game falls short of the lemma, if it does."""
+    problem, space = game.problem, space_of(game.problem)
+    alive = space.everything
+    for number, played in enumerate(game.rounds, 1):
+        if game.target is None or not problem.contract.allows(
+            played.reply, played.proposal, game.target
+        ):
+            return f"reply {number} is not true of the final target"
+        left = alive & space.allowing(played.reply, played.proposal)
+        if left.bit_count() * comb(problem.m, 2) < alive.bit_count() - 1:
+            return f"reply {number} keeps only {left.bit_count()} of {alive.bit_count()} targets"
+        alive = left
+    bound = counting_bound(problem.m, len(space.targets))
+    return f"{game.queries} queries are under the bound {bound}" if game.queries < bound else None
+
+
+@ENTRIES.claim(
+    "counting.teacher",
+    "a teacher that keeps the largest version space holds every shipped learner to the counting "
+    "bound, and each reply keeps at least one in C(m, 2) of the other targets",
+    source=f"{PAPER}, the counting lemma",
+    subject=Subject.CODE,
+    method="one game for each learner and class",
+    seconds=1,
+)
+def _holds_every_learner() -> Finding:
+    problems: dict[ConceptClass, Problem] = {}
+    rows = {}
+    for candidate in (each for name in LEARNERS for each in candidates(learner_named(name))):
+        if (concepts := candidate.claims.concepts) not in problems:
+            problems[concepts] = _rich_problem(concepts)
+        problem = problems[concepts]
+        game = Adversary(problem).against(candidate.factory)
+        if why := _shortfall(game):
+            return Finding(
+                verdict=Verdict.REFUTED, detail=f"{candidate.name}: {why}", counterexample=game
+            )
+        targets = len(problem.targets())
+        row = {
+            "targets": targets,
+            "bound": counting_bound(problem.m, targets),
+            "queries": game.queries,
+        }
+        rows[f"{candidate.name}.{concepts.slug}"] = row
+    bounds = [row["bound"] for row in rows.values()]
+    summary = f"{len(LEARNERS)} learners in {len(rows)} games on 7 points"
+    summary += f", with bounds of {min(bounds)} to {max(bounds)}"
+    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=rows)

@@ -1,0 +1,1 @@
+"""`ClusterPolynomial`, the faster learner for hyperplanes."""

@@ -1,0 +1,1 @@
+"""What is checked of every learner that comes with the package."""

@@ -1,0 +1,1 @@
+"""Exact algebra and geometry: finite fields, row reduction, flats and separating hyperplanes."""

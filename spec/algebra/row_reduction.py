@@ -1,0 +1,79 @@
+"""Rows of vectors over a finite field, reduced modulo a growing subspace."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterproof.spec.algebra.finite_fields import Field
+from clusterproof.spec.points import Points
+
+Rows = NDArray[Any]
+
+
+class Vectors:
+    """The operations of Gaussian elimination, on all rows at once."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def pack(self, points: Points) -> Rows:
+        """One row a point."""
+        return self.field.array(points)
+
+    def unpack(self, rows: Rows, dim: int) -> Rows:
+        """The rows as field elements, one a coordinate."""
+        return rows
+
+    def sub(self, rows: Rows, other: Rows) -> Rows:
+        """The differences."""
+        difference: Rows = self.field.sub(rows, other)
+        return difference
+
+    def modulo(self, rows: Rows, vector: Rows) -> Rows:
+        """The rows less the multiple of a non-zero `vector` that clears its first coordinate."""
+        field, pivot = self.field, vector.nonzero()[0][0]
+        unit = field.mul(vector, field.inverse(vector[pivot]))
+        return self.sub(rows, field.mul(rows[:, pivot, None], unit))
+
+    def eliminate(self, rows: Rows, count: int) -> tuple[Rows, int]:
+        """The rows after the first `count`, modulo the span of those, and the span's dimension."""
+        rank = 0
+        while count:
+            if not rows[0].any():
+                live = np.flatnonzero(rows[:count].any(axis=1))
+                rows, count = np.concatenate([rows[live], rows[count:]]), len(live)
+            else:
+                rows, count, rank = self.modulo(rows[1:], rows[0]), count - 1, rank + 1
+        return rows, rank
+
+
+class BitVectors(Vectors):
+    """GF(2), with 64 coordinates to a word."""
+
+    def pack(self, points: Points) -> Rows:
+        octets = np.packbits(np.asarray(points, dtype=np.uint8), axis=1, bitorder="little")
+        words = np.zeros((len(octets), -(-octets.shape[1] // 8)), dtype="<u8")
+        words.view(np.uint8)[:, : octets.shape[1]] = octets
+        return words
+
+    def unpack(self, rows: Rows, dim: int) -> Rows:
+        bits = np.unpackbits(rows.view(np.uint8), axis=1, count=dim, bitorder="little")
+        return self.field.array(bits)
+
+    def sub(self, rows: Rows, other: Rows) -> Rows:
+        return rows ^ other
+
+    def modulo(self, rows: Rows, vector: Rows) -> Rows:
+        word = vector.nonzero()[0][0]
+        bits = vector.item(word)
+        change: Rows = ((rows[:, word, None] & np.uint64(bits & -bits)) != 0) * vector
+        change ^= rows
+        return change
+
+
+def vectors(field: Field) -> Vectors:
+    """The fastest representation for this field."""
+    return BitVectors(field) if field.q == 2 else Vectors(field)

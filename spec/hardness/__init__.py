@@ -1,0 +1,1 @@
+"""The classes and keyed functions of the cryptographic lower bound."""

@@ -1,0 +1,165 @@
+"""The shipped proofs: nothing is trusted untested, and what is broken turns red."""
+
+import dataclasses
+
+import pytest
+
+from clusterproof.impl.learners.functional.learner import ClusterFunctional
+from clusterproof.impl.learners.halving import Halving
+from clusterproof.impl.learners.hyperplanes import pigeonhole_learner as hyperplanes
+from clusterproof.impl.learners.hyperplanes import tangent_flats
+from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
+from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
+from clusterproof.proofs.axioms import flats, sets, vector_spaces
+from clusterproof.proofs.axioms import polynomials as forms
+from clusterproof.proofs.kernel.lemmas import Lemma, Theory, without
+from clusterproof.proofs.kernel.obligations import support
+from clusterproof.proofs.kernel.prove import evaluate, prove
+from clusterproof.proofs.kernel.terms import implies
+from clusterproof.proofs.ledger import run as ledger
+from clusterproof.proofs.theorems.algorithm1 import proof as algorithm1_proof
+from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof
+from clusterproof.proofs.theorems.algorithm2 import proof as algorithm2_proof
+from clusterproof.proofs.theorems.halving import proof as halving_proof
+from clusterproof.spec.contract import Truthful
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.published.algorithm1 import Algorithm1
+from clusterproof.spec.published.algorithm2 import Algorithm2
+
+ENTRIES = {entry.headings[0].claim: entry for _, _, entry in ledger.entries()}
+OURS = {claim: e for claim, e in ENTRIES.items() if (e.proof or e.tests) and not e.deep}
+
+
+@pytest.mark.parametrize("claim", OURS)
+def test_holds(claim):
+    (finding,) = OURS[claim].decide()
+    assert finding.verdict.ok, finding.detail
+    if OURS[claim].proof:
+        assert finding.scope["mutants_refuted"] >= finding.scope["obligations"] >= 1
+
+
+def test_ids_are_distinct():
+    ids = [heading.claim for _, _, entry in ledger.entries() for heading in entry.headings]
+    assert len(ids) == len(set(ids))
+
+
+def test_everything_that_is_trusted_is_listed_and_tested_by_default():
+    tested = {fact for entry in OURS.values() for fact in entry.tests}
+    for claim, entry in OURS.items():
+        for axiom in support(entry.proof())[1] if entry.proof else ():
+            assert axiom in tested, (claim, axiom.name)
+            assert any(f" {axiom.name}: " in line for line in entry.headings[0].trusts)
+
+
+def changed(theorem, **fields):
+    argument = dataclasses.replace(theorem.argument, **fields)
+    return Lemma("changed", "", theorem.parameters, lambda: argument)
+
+
+def test_a_bound_that_is_one_lower_is_refuted():
+    one, two, half = algorithm1_proof, algorithm2_proof, halving_proof
+    for theorem, claim in [
+        (one.rank_bound, one.queries <= one.dim(one.differences)),
+        (two.query_bound, two.queries <= two.power(two.k, two.d) - two.k),
+        (half.halving_bound, half.power(2, half.queries - 1) < half.size(half.alive(0))),
+    ]:
+        assert prove(changed(theorem, show=claim)).verdict == "refuted"
+
+
+def test_a_weakened_premise_is_the_only_reason_that_its_mutant_fails():
+    theorem = pigeonhole_proof.crowded_flat
+    threshold = theorem.argument.fails[0]
+    # With the threshold put back, the mutant is the theorem, and must be caught as no mutant.
+    restored = without(threshold.dropped, instead=pigeonhole_proof.crowded(*theorem.parameters))
+    finding = prove(changed(theorem, fails=[restored]))
+    assert "so does its mutant" in finding.detail
+
+
+FALSE = Theory("false", list)
+
+
+@FALSE.axiom
+def sizes_add(A: sets.Set, B: sets.Set):
+    return sets.size(sets.minus(A, B)) == sets.size(A) - sets.size(B)
+
+
+@FALSE.axiom
+def every_vector_is_independent(W: vector_spaces.Space, v: vector_spaces.Vector):
+    return vector_spaces.dim(vector_spaces.extended(W, v)) > vector_spaces.dim(W)
+
+
+@FALSE.axiom
+def characteristic_two(u: vector_spaces.Vector, v: vector_spaces.Vector):
+    return u - v == v - u
+
+
+@FALSE.axiom
+def lines_always_meet(F: flats.Flat, G: flats.Flat):
+    return implies((flats.dim(F) == 1) & (flats.dim(G) == 1), flats.dim(flats.meet(F, G)) >= 0)
+
+
+@FALSE.axiom
+def every_form_is_its_gradient(f: forms.Form, u: forms.Vector, v: forms.Vector):
+    return implies(forms.has_degree(f, 2), forms.slope(f, u, v) == forms.value(f, v))
+
+
+@FALSE.axiom
+def all_zeros_are_a_subspace(f: forms.Form, S: forms.Span, T: forms.Span):
+    return implies(forms.zero_on(f, S) & forms.zero_on(f, T), forms.zero_on(f, forms.joined(S, T)))
+
+
+@pytest.mark.parametrize(
+    ("axiom", "theory"),
+    [
+        (sizes_add, sets.SETS),
+        (every_vector_is_independent, vector_spaces.SPACES),
+        (characteristic_two, vector_spaces.SPACES),
+        (lines_always_meet, flats.FLATS),
+        (every_form_is_its_gradient, forms.FORMS),
+        (all_zeros_are_a_subspace, forms.FORMS),
+    ],
+    ids=lambda each: each.name,
+)
+def test_the_real_algebra_refutes_a_plausible_axiom(axiom, theory):
+    assert evaluate([axiom], theory.examples(), "structure").verdict == "refuted"
+
+
+def only_follows(self, reply):
+    self._proposal = self._proposal.merged(reply.first, reply.second)
+
+
+def starts_again(self, reply):
+    self._proposal = Partition.singletons(self._proposal.m).merged(reply.first, reply.second)
+
+
+def descending(self, i):
+    return SUBSPACES(self, self.d - i)
+
+
+SUBSPACES = Algorithm2._subspaces
+
+
+@pytest.mark.parametrize(
+    ("claim", "owner", "name", "broken"),
+    [
+        ("game.tie.contract", Truthful, "quorum", lambda self, size: size // 2 + 1),
+        ("algorithm1.tie.tuned", ClusterFunctional, "observe", only_follows),
+        ("algorithm1.tie.printed", Algorithm1, "_beyond_q", lambda self, a, b: [0]),
+        ("algorithm2.tie.printed", Algorithm2, "threshold", lambda self, i: self.k**i),
+        ("algorithm2.tie.printed", Algorithm2, "threshold", lambda self, i: self.k**i + 2),
+        ("algorithm2.tie.printed", Algorithm2, "_subspaces", descending),
+        ("algorithm2.tie.tuned_steps", hyperplanes, "collapse", lambda S, k: collapse(S, k - 1)),
+        ("algorithm2.tie.tuned_steps", hyperplanes, "collapse", lambda S, k: collapse(S, k + 1)),
+        ("algorithm2.tie.tuned", ClusterHyperplanes, "observe", starts_again),
+        ("polynomial.tie", tangent_flats, "close", lambda known: 1),
+        ("halving.tie", Halving, "majority", lambda self, count: (count + 1) // 2),
+        ("halving.tie", Halving, "majority", lambda self, count: count),
+        ("halving.tie", Halving, "observe", lambda self, reply: None),
+        ("counting.tie", Halving, "observe", lambda self, reply: 1 / 0),
+    ],
+)
+def test_a_broken_learner_breaks_its_tie(monkeypatch, claim, owner, name, broken):
+    monkeypatch.setattr(owner, name, broken)
+    (finding,) = ENTRIES[claim].decide()
+    assert finding.verdict == "refuted"
+    assert finding.counterexample or claim == "game.tie.contract"
