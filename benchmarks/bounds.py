@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from clusterproof.impl.learners.registry import learner_named
 from clusterproof.impl.teachers.strategies import first, random_teacher, stalling
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.generators.draw import draw_case
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.invariants import QueryBound
@@ -53,7 +53,10 @@ def line(row: Row) -> str:
     games = []
     for seed in range(row.cases):
         case = draw_case(candidate, Dice(seed), row.size, hard=seed % 3 > 0)
-        games += [trial(candidate, *case, each) for each in (first, stalling, random_teacher(seed))]
+        games += [
+            play_refereed(candidate, *case, each)
+            for each in (first, stalling, random_teacher(seed))
+        ]
     if broken := [game.breaches for game in games if game.breaches or not game.finished]:
         raise SystemExit(f"{row.learner} broke a claim: {list(broken[0])}")
     worst = max(games, key=lambda game: len(game.rounds))

@@ -9,9 +9,9 @@ import numpy as np
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.random_games import Rung, sample
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.algebra.bitsets import literals
 from clusterproof.spec.algebra.coordinate_ranks import ranks

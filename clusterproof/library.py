@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from clusterproof.files.corpus import load_corpus, with_games_saved
 from clusterproof.files.saved_games import load_game
-from clusterproof.proofs.checking.candidate import Candidate, candidates
-from clusterproof.proofs.checking.candidate_handle import Dossier, dossiers
+from clusterproof.proofs.checking.candidate_handle import CandidateHandle, handles
 from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.run_checks import Replay, check_all, replay_on
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.verdicts import Interrupted, Report, Result
-from clusterproof.proofs.workers.pickled_code import Parcel, by_value
+from clusterproof.proofs.workers.pickled_code import PickledCode, by_value
 from clusterproof.proofs.workers.pool import Pool, open_pool
 from clusterproof.spec.claims import Assumption, Claims, claims
 from clusterproof.spec.concepts.concept_class import ConceptClass
@@ -71,7 +71,7 @@ def check(
     effort = Effort(games, Effort.budget if budget is None else budget, seed, timeout)
     found, saved = candidates_for(learner, claimed, assuming, contract), load_corpus(corpus)
     with open_pool(jobs, scheduler) as pool:
-        report = check_all(pool, _dossiers(pool, found), effort, saved)
+        report = check_all(pool, _handles(pool, found), effort, saved)
     return _finish(_with_classes(report, found))
 
 
@@ -87,7 +87,7 @@ def replay(
         return Replay(game)
     found = candidates_for(learner, claimed)
     with open_pool() as pool:
-        outcome = replay_on(pool, _dossiers(pool, found), game, Effort(timeout=timeout))
+        outcome = replay_on(pool, _handles(pool, found), game, Effort(timeout=timeout))
     assert outcome.report is not None
     return Replay(game, _with_classes(outcome.report, found))
 
@@ -108,15 +108,15 @@ def _finish(report: Report) -> Report:
     return report
 
 
-def copy_of(found: Sequence[Candidate]) -> Parcel[Sequence[Candidate]]:
+def copy_of(found: Sequence[Candidate]) -> PickledCode[Sequence[Candidate]]:
     """A copy of the candidates, with the learner's own package even if that is installed."""
     makers = (getattr(each.factory, "func", each.factory) for each in found)
     homes = (str(getattr(maker, "__module__", "")) for maker in makers)
     return by_value(found, packages={home.partition(".")[0] for home in homes})
 
 
-def _dossiers(pool: Pool, found: Sequence[Candidate]) -> list[Dossier]:
-    copies = dossiers(pool, copy_of(found))
+def _handles(pool: Pool, found: Sequence[Candidate]) -> list[CandidateHandle]:
+    copies = handles(pool, copy_of(found))
     return [replace(each, original=found[each.position]) for each in copies]
 
 

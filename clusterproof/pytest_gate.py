@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 
 from clusterproof.library import Claimed, candidates_for, check, copy_of
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.verdicts import Report, Verdict
 from clusterproof.spec.claims import Assumption
 from clusterproof.spec.contract import Contract

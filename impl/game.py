@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Iterator
 
-from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
 from clusterproof.impl.teachers.strategies import as_teacher
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.spec.contract import Contract
@@ -39,7 +39,9 @@ def play(
     transcript = Transcript(problem, goal, record)
     try:
         with borrowed_randomness():
-            for played in rounds(Player(as_factory(learner), problem), problem, goal, replier):
+            for played in rounds(
+                GuardedLearner(as_factory(learner), problem), problem, goal, replier
+            ):
                 record.append(played)
                 if len(record) >= limit and played.reply != Accept():
                     raise Undecided(f"no proposal was accepted in {limit:,} queries (max_queries)")
@@ -51,7 +53,7 @@ def play(
 
 
 def rounds(
-    player: Player, problem: Problem, target: Partition, teacher: Teacher
+    player: GuardedLearner, problem: Problem, target: Partition, teacher: Teacher
 ) -> Iterator[Round]:
     """The rounds of a game. Each is yielded before the learner hears its reply."""
     while True:

@@ -19,7 +19,7 @@ from clusterproof.spec.replies import Merge, Split
 _NO_FAULT = (TooLarge, WrongClass, MemoryError)
 
 
-class Player:
+class GuardedLearner:
     """A fresh learner. What it raises becomes a `LearnerError`, with the original as its cause.
 
     The global generators of `random` and NumPy are seeded from the problem, so that a learner

@@ -8,7 +8,7 @@ from functools import partial
 from clusterproof.commands.output import add_report_options, deliver, pool_for
 from clusterproof.files.corpus import load_corpus, with_games_saved
 from clusterproof.files.user_modules import find_candidates
-from clusterproof.proofs.checking.candidate_handle import dossiers
+from clusterproof.proofs.checking.candidate_handle import handles
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.run_checks import check_all
 from clusterproof.proofs.workers.pickled_code import by_recipe
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     effort = Effort(arguments.games, arguments.budget, arguments.seed, arguments.timeout)
     corpus = load_corpus(arguments.corpus)
     with pool_for(arguments) as pool, progress_bar() as progress:
-        found = dossiers(pool, by_recipe(partial(find_candidates, arguments.learner)))
+        found = handles(pool, by_recipe(partial(find_candidates, arguments.learner)))
         report = check_all(pool, found, effort, corpus, progress)
     report = with_games_saved(report)
     return deliver(

@@ -16,12 +16,12 @@ from clusterproof.commands.output import (
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.saved_games import FORMAT, game_document, load_game
 from clusterproof.files.user_modules import find_candidates
-from clusterproof.proofs.checking.candidate_handle import dossiers
+from clusterproof.proofs.checking.candidate_handle import handles
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.run_checks import Replay, replay_on
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
-from clusterproof.spec.concepts.stand_in import Foreign
+from clusterproof.spec.concepts.stand_in import StandIn
 from clusterproof.views.games import game_lines
 from clusterproof.views.json_junit import report_document
 from clusterproof.views.reports import report_lines
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     outcome = Replay(load_game(arguments.game))
     if arguments.learner:
         with open_pool() as pool:
-            found = dossiers(pool, by_recipe(partial(find_candidates, arguments.learner)))
+            found = handles(pool, by_recipe(partial(find_candidates, arguments.learner)))
             outcome = replay_on(pool, found, outcome.game, Effort(timeout=arguments.timeout))
     report = outcome.report
     if arguments.json:
@@ -74,6 +74,6 @@ def _lines(outcome: Replay) -> Iterator[Line]:
     checked = "every reply is legal for the target."
     if outcome.game.target is None:
         checked = "it has no target yet, and no conflict among its replies was found."
-    if isinstance(outcome.game.problem.concepts, Foreign):
+    if isinstance(outcome.game.problem.concepts, StandIn):
         checked += " The class is not built in, so membership in it was not checked."
     yield [Span("valid", "bold"), f": {checked} No learner was run."]

@@ -24,7 +24,7 @@ from clusterproof.files.saved_games import FORMAT
 from clusterproof.files.saved_sessions import GameFile, default_path
 from clusterproof.impl.game import play
 from clusterproof.impl.human_teacher.minimal_conflict import points_outside
-from clusterproof.impl.human_teacher.session import Lesson
+from clusterproof.impl.human_teacher.session import Session
 from clusterproof.spec.errors import GameError, InputError, LearnerError
 from clusterproof.spec.transcript import Transcript
 from clusterproof.views.teaching_prompts import (
@@ -146,25 +146,25 @@ def _taught_by_column(job: Job, column: int, file: GameFile | None) -> Transcrip
 def _taught_by_person(job: Job, file: GameFile) -> Transcript:
     saved = file.path
     if file.occupied():
-        lesson = file.resume(job.factory)
-        state = "is finished" if lesson.game.accepted else "goes on"
-        so_far = counted(len(lesson.rounds), "reply")
+        session = file.resume(job.factory)
+        state = "is finished" if session.game.accepted else "goes on"
+        so_far = counted(len(session.rounds), "reply")
         show([[f"The game in {saved} {state} after {so_far}; --restart starts again."]])
     else:
-        lesson = Lesson(job.factory, job.problem)
-        if lesson.conflict():
+        session = Session(job.factory, job.problem)
+        if session.conflict():
             raise InputError(
                 f"no clustering of these points is in the class {class_words(job.problem)}; "
                 "check the columns, or raise -k"
             )
-    if not lesson.game.accepted:
+    if not session.game.accepted:
         try:
-            Terminal(lesson, job.name, job.row, file.save).teach()
+            Terminal(session, job.name, job.row, file.save).teach()
         except KeyboardInterrupt:
             raise _unfinished("interrupted", saved) from None
-    if not lesson.game.accepted:
+    if not session.game.accepted:
         raise _unfinished("stopped", saved)
-    return lesson.game
+    return session.game
 
 
 def _unfinished(how: str, saved: Path) -> GameError:

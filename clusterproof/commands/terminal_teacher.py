@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from clusterproof.impl.human_teacher.session import Lesson
+from clusterproof.impl.human_teacher.session import Session
 from clusterproof.spec.errors import GameError, InputError, suggest
 from clusterproof.spec.replies import Reply, reply_naming
 from clusterproof.spec.transcript import Round, Transcript
@@ -58,9 +58,9 @@ def parse(line: str, clusters: int) -> tuple[str, list[int]]:
 
 @dataclass(frozen=True)
 class Terminal:
-    """A dialogue over a lesson. `name` gives a point in brief, and `row` in full."""
+    """A dialogue over a session. `name` gives a point in brief, and `row` in full."""
 
-    lesson: Lesson
+    session: Session
     name: Naming
     row: Naming
     save: Callable[[Transcript], None]
@@ -75,9 +75,9 @@ class Terminal:
         show([[teaching_prompts.HELP]])
         self._show_proposal()
         with suppress(EOFError):
-            while not self.lesson.game.accepted:
+            while not self.session.game.accepted:
                 try:
-                    word, numbers = parse(_ask(), len(self.lesson.proposal))
+                    word, numbers = parse(_ask(), len(self.session.proposal))
                 except InputError as typo:
                     show([[Span(str(typo), "yellow")]])
                     continue
@@ -86,7 +86,7 @@ class Terminal:
                 self._obey(word, numbers)
 
     def _obey(self, word: str, numbers: list[int]) -> None:
-        proposal = self.lesson.proposal
+        proposal = self.session.proposal
         heads = [proposal.heads.item(number) for number in numbers]
         match word:
             case "merge" | "split" | "accept":
@@ -105,41 +105,41 @@ class Terminal:
                 show([[teaching_prompts.HELP]])
 
     def _show_proposal(self) -> None:
-        proposal, number = self.lesson.proposal, len(self.lesson.rounds) + 1
+        proposal, number = self.session.proposal, len(self.session.rounds) + 1
         title = Span(
             f"Round {number}: {teaching_prompts.counted(len(proposal), 'cluster')}", "bold"
         )
         show([[], [title], *teaching_prompts.cluster_lines(proposal, self.name)])
 
     def _answer(self, reply: Reply) -> None:
-        lesson = self.lesson
-        rounds = (*lesson.rounds, Round(lesson.proposal, reply))
-        if conflict := lesson.conflict(reply):
+        session = self.session
+        rounds = (*session.rounds, Round(session.proposal, reply))
+        if conflict := session.conflict(reply):
             show(
                 teaching_prompts.conflict_lines(
-                    conflict, lesson.problem, rounds, self.name, self.row
+                    conflict, session.problem, rounds, self.name, self.row
                 )
             )
             return
         # Saved before the learner thinks, which is when Ctrl-C is likeliest.
-        self.save(replace(lesson.game, rounds=rounds))
+        self.save(replace(session.game, rounds=rounds))
         try:
-            lesson.answer(reply)
+            session.answer(reply)
         except (GameError, InputError) as error:
-            self.save(lesson.game)
+            self.save(session.game)
             show([[Span("Not recorded.", "bold red"), f" The learner cannot go on: {error}"]])
             show([["Give another reply, or undo an earlier one."]])
             return
-        if not lesson.game.accepted:
+        if not session.game.accepted:
             self._show_proposal()
 
     def _undo(self) -> None:
-        if not self.lesson.rounds:
+        if not self.session.rounds:
             show([[Span("There is nothing to undo.", "yellow")]])
             return
-        last = self.lesson.rounds[-1]
-        self.save(replace(self.lesson.game, rounds=self.lesson.rounds[:-1]))
-        self.lesson.undo()
+        last = self.session.rounds[-1]
+        self.save(replace(self.session.game, rounds=self.session.rounds[:-1]))
+        self.session.undo()
         show([[f"Took back {teaching_prompts.reply_words(last, self.name)}"]])
         self._show_proposal()
 

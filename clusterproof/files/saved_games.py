@@ -14,7 +14,7 @@ from clusterproof.files.atomic import write_atomically
 from clusterproof.impl.game import why_illegal
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.concepts.registry import built_in_classes
-from clusterproof.spec.concepts.stand_in import Foreign
+from clusterproof.spec.concepts.stand_in import StandIn
 from clusterproof.spec.contract import TRUTHFUL, Noisy
 from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Partition
@@ -185,7 +185,7 @@ def _concepts(description: dict[str, Any]) -> ConceptClass:
     if not isinstance(name := parameters.pop("name", None), str) or not name.strip():
         raise InputError("its class has no name")
     if (kind := built_in_classes().get(name)) is None:
-        return Foreign(name, parameters)
+        return StandIn(name, parameters)
     try:
         return kind(**parameters)
     except TypeError:
@@ -203,7 +203,7 @@ def _transcript(saved: _Game) -> Transcript:
         clusters = saved.rounds[-1].proposal
     target = None
     if clusters is not None:
-        foreign = isinstance(concepts, Foreign)
+        foreign = isinstance(concepts, StandIn)
         target = Partition(clusters, problem.m) if foreign else problem.target(clusters)
     rounds: list[Round] = []
     for number, each in enumerate(saved.rounds, 1):

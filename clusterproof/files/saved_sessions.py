@@ -14,7 +14,7 @@ import msgspec
 
 from clusterproof.files.atomic import locked, write_atomically
 from clusterproof.files.saved_games import MAX_BYTES, encode_game, encode_round, open_game
-from clusterproof.impl.human_teacher.session import Lesson
+from clusterproof.impl.human_teacher.session import Session
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
@@ -48,16 +48,16 @@ class GameFile:
         """Whether the file holds something that must be resumed or left alone."""
         return not self._restart and self._digest() != _NOTHING
 
-    def resume(self, factory: Factory) -> Lesson:
-        """The saved lesson, which must be of this problem and this learner."""
+    def resume(self, factory: Factory) -> Session:
+        """The saved session, which must be of this problem and this learner."""
         digest = self._digest()
         with self._refusing("resume"):
             game = self._same_setting()
             if game.target is not None and not game.accepted:
                 raise InputError("it has a target of its own, so a person was not teaching it")
-            lesson = Lesson(factory, self._problem, game.rounds)
+            session = Session(factory, self._problem, game.rounds)
         self._ours = digest
-        return lesson
+        return session
 
     def require_same(self, target: Partition) -> None:
         """Refuse, before the game is played, a saved one that it cannot turn out to be."""

@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import TypeGuard
 
 from clusterproof.files.unrun_code import last_word, under_main_guard
-from clusterproof.proofs.checking.candidate import Candidate, candidates
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.workers.copying.modules import SourceLoader, is_users_source
 from clusterproof.spec.claims import Claims, claims_of, recording_claims
 from clusterproof.spec.errors import InputError, suggest

@@ -12,7 +12,7 @@ from numbers import Real
 import numpy as np
 
 from clusterproof.impl.game import rounds
-from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
 from clusterproof.impl.hardness.clopper_pearson import difference_interval
 from clusterproof.impl.teachers.strategies import first
 from clusterproof.spec.concepts.concept_class import ConceptClass
@@ -44,7 +44,7 @@ def ending(learner: Factory, problem: Problem, oracle: Oracle, queries: int) -> 
     target = partition_by(oracle, problem.points)
     try:
         # The lemma needs a teacher who names the sides of a merge in one fixed order.
-        game = rounds(Player(learner, problem), problem, target, first)
+        game = rounds(GuardedLearner(learner, problem), problem, target, first)
         for _, played in zip(range(queries), game, strict=False):
             if isinstance(played.reply, Accept):
                 return Ending.FINISHED

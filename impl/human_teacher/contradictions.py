@@ -8,13 +8,13 @@ from functools import cached_property, reduce
 from operator import and_
 
 from clusterproof.impl.human_teacher.forced_merges import Closure, closure_for, cuts_needed, joined
-from clusterproof.impl.human_teacher.minimal_conflict import culprits, points_outside
+from clusterproof.impl.human_teacher.minimal_conflict import minimal_conflict, points_outside
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.spec.algebra.coordinate_ranks import ranks
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear
-from clusterproof.spec.concepts.stand_in import Foreign
+from clusterproof.spec.concepts.stand_in import StandIn
 from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Cluster, Indices, Partition
 from clusterproof.spec.problem import Problem
@@ -123,7 +123,7 @@ class Consistency:
 def _quick_to_list(problem: Problem) -> bool:
     """Whether listing the targets, or finding that there are too many, is worth the wait."""
     match problem.concepts:
-        case Foreign():
+        case StandIn():
             return False
         case Linear(q) if q ** min(problem.dim, problem.m - 1, 13) > 2**12:
             return problem.m <= 7
@@ -141,4 +141,4 @@ def _splits_joined(rounds: Sequence[Round], together: Partition) -> bool:
 
 
 def _narrowed(rounds: Sequence[Round], fails: Callable[[Sequence[Round]], bool]) -> list[int]:
-    return culprits(len(rounds), lambda some: fails([rounds[i] for i in some]))
+    return minimal_conflict(len(rounds), lambda some: fails([rounds[i] for i in some]))

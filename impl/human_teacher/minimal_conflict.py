@@ -9,12 +9,12 @@ from itertools import chain
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
-#: Past this many culprits, nobody reads the list, so it is not narrowed further.
+#: Nobody reads a longer conflict than this, so it is not narrowed further.
 MOST = 64
 _BLOCK = 500
 
 
-def culprits(count: int, fails: Callable[[Sequence[int]], bool]) -> list[int]:
+def minimal_conflict(count: int, fails: Callable[[Sequence[int]], bool]) -> list[int]:
     """Some of 0 … count − 1 that fail together. Up to `MOST`, none of them can be left out.
 
     All of them together must fail, and so must any superset of a set that does. Each culprit is
@@ -56,5 +56,5 @@ def points_outside(problem: Problem, target: Partition) -> list[int]:
         for start in range(_BLOCK, problem.m, 8 * _BLOCK)
     )
     suspects = next(filter(outside, chain(blocks, [range(problem.m)])), ())
-    guilty = culprits(len(suspects), lambda some: outside([suspects[i] for i in some]))
+    guilty = minimal_conflict(len(suspects), lambda some: outside([suspects[i] for i in some]))
     return [suspects[i] for i in guilty]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from clusterproof.impl.guarded_learner import Player
+from clusterproof.impl.guarded_learner import GuardedLearner
 from clusterproof.impl.human_teacher.contradictions import Conflict, Consistency
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.errors import GameError, InputError
@@ -16,7 +16,7 @@ from clusterproof.spec.replies import Accept, Reply, Split
 from clusterproof.spec.transcript import Round, Transcript
 
 
-class Lesson:
+class Session:
     """The `rounds` so far, and the `proposal` that awaits a reply or has been accepted."""
 
     proposal: Partition
@@ -28,7 +28,7 @@ class Lesson:
         self._replay()
 
     def _replay(self) -> None:
-        self._player = Player(self._factory, self.problem)
+        self._player = GuardedLearner(self._factory, self.problem)
         self.proposal = self._player.propose()
         for number, played in enumerate(self.rounds, 1):
             if played.proposal != self.proposal:
@@ -64,7 +64,7 @@ class Lesson:
         )
 
     def answer(self, reply: Reply) -> None:
-        """Play a reply. If the learner fails on it, the lesson is left as it was."""
+        """Play a reply. If the learner fails on it, the session is left as it was."""
         played = Round(self.proposal, reply)
         try:
             self._hear(reply)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import count
 
-from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
 from clusterproof.impl.version_space import space_of
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.errors import GameError, TooLarge, Undecided, whole
@@ -54,7 +54,7 @@ class Adversary:
         record = Rounds(self.problem.m)
         try:
             with borrowed_randomness():
-                player = Player(as_factory(learner), self.problem)
+                player = GuardedLearner(as_factory(learner), self.problem)
                 while len(record) < limit:
                     proposal = player.propose()
                     reply, alive = self.answer(proposal, alive)

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from clusterproof.proofs.checking.candidate_handle import Dossier
+from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.copy_checks import doubt_of_breach, play_like_copies
 from clusterproof.proofs.checking.engines.random_games import Rung, repeat
 from clusterproof.proofs.checking.engines.saved_games import recheck, seconds_on_half
@@ -50,12 +50,12 @@ class Campaign:
     def __init__(
         self,
         pool: Pool,
-        dossier: Dossier,
+        handle: CandidateHandle,
         effort: Effort,
         progress: Callable[[float], None] = lambda _: None,
     ) -> None:
-        self._pool, self._dossier, self._effort, self._progress = pool, dossier, effort, progress
-        self._timed, self._schedule = effort.games is None, Schedule(dossier, effort)
+        self._pool, self._handle, self._effort, self._progress = pool, handle, effort, progress
+        self._timed, self._schedule = effort.games is None, Schedule(handle, effort)
         self._job = self._schedule.job
         self._tally, self._rungs = Tally(), list[Rung]()
         self._confirmed: dict[str, Breach] = {}
@@ -106,7 +106,7 @@ class Campaign:
     def _weakest_evidence(self) -> Evidence | None:
         """That of the undecided claim which is furthest from the floor, if any is short of it."""
         names = (
-            self._dossier.headings.keys() - self._dossier.worst_cases - self._tally.breaches.keys()
+            self._handle.headings.keys() - self._handle.worst_cases - self._tally.breaches.keys()
         )
         short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
         return max(short, key=lambda evidence: evidence.missing, default=None)
@@ -169,7 +169,7 @@ class Campaign:
             tally.counts["symbolic_gave_up"] += 1
             tally.limits.append(f"the solver {outcome.failure}")
         elif outcome.failure:
-            game = recover(outcome.notes, self._dossier.concepts, self._dossier.contract)
+            game = recover(outcome.notes, self._handle.concepts, self._handle.contract)
             if game and outcome.waited and self._is_merely_slow(game, outcome.waited):
                 tally.counts["unfinished"] += 1
                 tally.limits.append(f"a game on {game.problem.m:,} points was too slow to finish")
@@ -199,7 +199,9 @@ class Campaign:
         tally, found = self._tally, self._refuting()
         seconds = max(2, self._effort.budget / 2) if self._timed else math.inf
         jobs = [self._job(shrink, *each, seconds) for each in found.items() if shrinking]
-        if (games := tally.keepsakes[:: -1 - len(tally.keepsakes) // 30]) and not tally.doubt:
+        if (
+            games := tally.games_to_repeat[:: -1 - len(tally.games_to_repeat) // 30]
+        ) and not tally.doubt:
             # The user's own processes each have another hash seed, so the play must not need ours.
             jobs.append(replace(self._job(repeat, games, fresh=True), hash_seed=1))
         with _running(self._pool, jobs) as futures:
@@ -207,7 +209,7 @@ class Campaign:
             shrunk = {name: next(outcomes).value for name in found if shrinking}
             for outcome in outcomes:
                 self._take(outcome)
-        if games and (original := self._dossier.original) and not tally.doubt:
+        if games and (original := self._handle.original) and not tally.doubt:
             broken = set(tally.breaches)
             tally.add(play_like_copies(original, games, broken, self._effort.timeout))
         self._confirm({n: [*filter(None, [shrunk.get(n)]), game] for n, game in found.items()})
@@ -220,7 +222,7 @@ class Campaign:
         """
         if not versions:
             return
-        at_home = Schedule(self._dossier.at_home(), self._effort).job
+        at_home = Schedule(self._handle.at_home(), self._effort).job
         jobs = [at_home(confirm, name, games[0], fresh=True) for name, games in versions.items()]
         with local_pool(self._pool) as pool, _running(pool, jobs) as futures:
             answers = [future.result().value for future in futures]
@@ -237,7 +239,7 @@ class Campaign:
 
     def _adopt(self, name: str, breach: Breach) -> None:
         """Take a confirmed breach as a refutation, unless it was only a copy that failed."""
-        original, seconds = self._dossier.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
+        original, seconds = self._handle.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
         if original and (doubt := doubt_of_breach(original, name, breach.game, seconds)):
             self._tally.doubt = self._tally.doubt or doubt
         else:
@@ -253,9 +255,9 @@ class Campaign:
                 )
         tally = replace(self._tally, breaches=breaches)
         results = []
-        for name, heading in self._dossier.headings.items():
+        for name, heading in self._handle.headings.items():
             finding = finding_of(
-                tally, heading.claim, name, worst_case=name in self._dossier.worst_cases
+                tally, heading.claim, name, worst_case=name in self._handle.worst_cases
             )
             if self._needs_floor:
                 finding = held_to_floor(finding, tally, name)

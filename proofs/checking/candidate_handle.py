@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
-from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.generators.lookup import generator_for
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.verdict_from_tally import heading_of
 from clusterproof.proofs.verdicts import Heading
-from clusterproof.proofs.workers.pickled_code import Parcel, by_value
+from clusterproof.proofs.workers.pickled_code import PickledCode, by_value
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size
-from clusterproof.spec.concepts.stand_in import inert
+from clusterproof.spec.concepts.stand_in import without_user_code
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import WorstCase
@@ -27,15 +28,15 @@ LOADING_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Dossier:
-    """Plain data about the candidate at `position` in `parcel`. `headings` go by invariant name.
+class CandidateHandle:
+    """Plain data about the candidate at `position` in `pickled`. `headings` go by invariant name.
 
-    `local` is the parcel as it was before it was packed for other machines. If the parcel holds
+    `local` is the pickle as it was before it was packed for other machines. If the pickle holds
     a copy, `original` is the candidate itself, which never leaves the caller's process.
     """
 
-    parcel: Parcel[Sequence[Candidate]]
-    local: Parcel[Sequence[Candidate]]
+    pickled: PickledCode[Sequence[Candidate]]
+    local: PickledCode[Sequence[Candidate]]
     position: int
     name: str
     headings: dict[str, Heading]
@@ -47,11 +48,11 @@ class Dossier:
 
     def call(self, function: Callable[..., T], *args: Any, **named: Any) -> Callable[[], T]:
         """`function(candidate, ...)`, to be called in a worker."""
-        return partial(_call, self.parcel, self.position, function, args, named)
+        return partial(_call, self.pickled, self.position, function, args, named)
 
-    def at_home(self) -> Dossier:
+    def at_home(self) -> CandidateHandle:
         """The same candidate, for a worker on this machine."""
-        return replace(self, parcel=self.local)
+        return replace(self, pickled=self.local)
 
     def covers(self, game: Transcript) -> bool:
         """Whether the game is of this class and contract, and has a target."""
@@ -64,7 +65,7 @@ class Dossier:
 
 
 def _call(
-    parcel: Parcel[Sequence[Candidate]],
+    pickled: PickledCode[Sequence[Candidate]],
     position: int,
     function: Callable[..., T],
     args: Any,
@@ -72,35 +73,35 @@ def _call(
 ) -> T:
     journal.grace = LOADING_SECONDS
     journal.beat()
-    candidate = parcel.open()[position]
+    candidate = pickled.open()[position]
     journal.grace = 0
     return function(candidate, *args, **named)
 
 
-def dossiers(pool: Pool, parcel: Parcel[Sequence[Candidate]]) -> list[Dossier]:
-    """Open the parcel in a worker, and describe what is inside."""
+def handles(pool: Pool, pickled: PickledCode[Sequence[Candidate]]) -> list[CandidateHandle]:
+    """Open the pickle in a worker, and describe what is inside."""
     # The user's files are on this machine, so they are read here and sent on by value.
     with local_pool(pool) as here:
         outcome = here.submit(
-            Job(partial(_describe, parcel, pool.remote), patience=LOADING_SECONDS)
+            Job(partial(_describe, pickled, pool.remote), patience=LOADING_SECONDS)
         ).result()
     if outcome.value is None:
         raise InputError(outcome.refusal or f"loading the learner failed: it {outcome.failure}")
     return outcome.value
 
 
-def _describe(parcel: Parcel[Sequence[Candidate]], remote: bool) -> list[Dossier]:
-    found = parcel.open()
-    portable = by_value(found) if remote and not parcel.portable else parcel
+def _describe(pickled: PickledCode[Sequence[Candidate]], remote: bool) -> list[CandidateHandle]:
+    found = pickled.open()
+    portable = by_value(found) if remote and not pickled.portable else pickled
     return [
-        Dossier(
+        CandidateHandle(
             portable,
-            parcel,
+            pickled,
             position,
             candidate.name,
             {each.name: heading_of(candidate, each) for each in candidate.claims.invariants},
             frozenset(c.name for c in candidate.claims.invariants if isinstance(c, WorstCase)),
-            inert(candidate.claims.concepts),
+            without_user_code(candidate.claims.concepts),
             candidate.claims.contract,
             _ladders(candidate.claims.concepts),
         )
@@ -110,7 +111,9 @@ def _describe(parcel: Parcel[Sequence[Candidate]], remote: bool) -> list[Dossier
 
 def _ladders(concepts: ConceptClass) -> tuple[tuple[Size, ...], ...]:
     try:
-        ladders = tuple(tuple(Size(*size) for size in each) for each in concepts.ladders())
+        ladders = tuple(
+            tuple(Size(*size) for size in each) for each in generator_for(concepts).ladders()
+        )
     except TypeError as error:
         raise InputError(f"ladders() of {concepts!r} must give lists of Size: {error}") from None
     return tuple(filter(None, ladders))

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from clusterproof.proofs.checking.candidate import Candidate
-from clusterproof.proofs.checking.candidate_handle import Dossier
+from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import (
     exhaust,
     tiny_problems,
@@ -20,6 +19,7 @@ from clusterproof.proofs.checking.engines.size_ramp import survey
 from clusterproof.proofs.checking.engines.small_games import top_up, warm_up
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_share
 from clusterproof.proofs.checking.judge import floor
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.spec.errors import InputError, whole
@@ -67,14 +67,14 @@ def _exhaust_share(candidate: Candidate, share: int, seconds: float) -> Tally:
 class Schedule:
     """The jobs for one candidate."""
 
-    dossier: Dossier
+    handle: CandidateHandle
     effort: Effort
 
     def job(
         self, function: Callable[..., Any], *args: Any, fresh: bool = False, **named: Any
     ) -> Job[Any]:
         """The job `function(candidate, ...)`."""
-        call, timeout = self.dossier.call(function, *args, **named), self.effort.timeout
+        call, timeout = self.handle.call(function, *args, **named), self.effort.timeout
         return Job(call, timeout, fresh, warm_up=WARM_UP_TIMEOUTS * timeout)
 
     def warming(self, workers: int) -> Iterator[Job[Any]]:
@@ -83,11 +83,11 @@ class Schedule:
 
     def worst_cases(self) -> list[Job[Any]]:
         """The job that explores the problems of the `worst_case` claims, if there are any."""
-        return [self.job(worst_cases)] if self.dossier.worst_cases else []
+        return [self.job(worst_cases)] if self.handle.worst_cases else []
 
     def opening(self, workers: int) -> Iterator[Job[Any]]:
         """The tiny problems and the ladders take turns, so that neither can starve the other."""
-        effort, ladders, timed = self.effort, self.dossier.ladders, self.effort.games is None
+        effort, ladders, timed = self.effort, self.handle.ladders, self.effort.games is None
         share = effort.budget * min(workers, 2) / 2 if timed else math.inf
         lines = min(max(LINES_A_GAME * (effort.games or 0), 100_000), 5_000_000)
         yield from self.worst_cases()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from clusterproof.proofs.checking.campaign import Campaign
-from clusterproof.proofs.checking.candidate_handle import Dossier
+from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.verdicts import Report
 from clusterproof.proofs.workers.pool import Pool
@@ -19,24 +19,24 @@ from clusterproof.spec.transcript import Transcript
 
 def check_all(
     pool: Pool,
-    dossiers: Sequence[Dossier],
+    handles: Sequence[CandidateHandle],
     effort: Effort,
     corpus: Sequence[Transcript] = (),
     progress: Callable[[float, str], None] = lambda *_: None,
 ) -> Report:
     """Check each in turn. A learner's budget is shared among its sets of claims."""
-    sets, campaigns = Counter(dossier.name for dossier in dossiers), []
-    for index, dossier in enumerate(dossiers):
+    sets, campaigns = Counter(handle.name for handle in handles), []
+    for index, handle in enumerate(handles):
 
-        def tell(done: float, index: int = index, name: str = dossier.name) -> None:
-            progress((index + done) / len(dossiers), name)
+        def tell(done: float, index: int = index, name: str = handle.name) -> None:
+            progress((index + done) / len(handles), name)
 
-        share = replace(effort, budget=effort.budget / sets[dossier.name])
-        campaigns.append(Campaign(pool, dossier, share, tell))
+        share = replace(effort, budget=effort.budget / sets[handle.name])
+        campaigns.append(Campaign(pool, handle, share, tell))
     interrupted = False
     try:
-        for dossier, campaign in zip(dossiers, campaigns, strict=True):
-            campaign.run([game for game in corpus if dossier.covers(game)])
+        for handle, campaign in zip(handles, campaigns, strict=True):
+            campaign.run([game for game in corpus if handle.covers(game)])
     except KeyboardInterrupt:
         interrupted = True
         with suppress(KeyboardInterrupt):
@@ -68,21 +68,23 @@ class Replay(Displayable):
         return self.ok
 
 
-def replay_on(pool: Pool, dossiers: Sequence[Dossier], game: Transcript, effort: Effort) -> Replay:
+def replay_on(
+    pool: Pool, handles: Sequence[CandidateHandle], game: Transcript, effort: Effort
+) -> Replay:
     """Try the game on the candidate that it belongs to."""
     if game.target is None:
         raise InputError("this game has no target, so no learner can be judged on it")
     learner, _, invariant, *_ = (*(game.flaw.claim if game.flaw else "").split("."), "", "")
-    fitting = [dossier for dossier in dossiers if dossier.covers(game)]
-    fitting = [dossier for dossier in fitting if dossier.name == learner] or fitting
+    fitting = [handle for handle in handles if handle.covers(game)]
+    fitting = [handle for handle in fitting if handle.name == learner] or fitting
     if len(fitting) != 1:
         raise InputError(
             f"{len(fitting)} learners here have claims on {game.problem.concepts!r} under this "
             "game's contract; name one that does, as FILE.py:NAME"
         )
-    (dossier,) = fitting
-    if invariant and invariant not in dossier.headings:
-        raise InputError(f"the game broke {invariant!r}, which {dossier.name} does not claim")
-    campaign = Campaign(pool, dossier, effort)
+    (handle,) = fitting
+    if invariant and invariant not in handle.headings:
+        raise InputError(f"the game broke {invariant!r}, which {handle.name} does not claim")
+    campaign = Campaign(pool, handle, effort)
     campaign.replay(game)
     return Replay(game, Report(tuple(campaign.results())))

@@ -15,10 +15,11 @@ import networkx as nx
 from clusterproof.impl import version_space
 from clusterproof.impl.teachers.strategies import first
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.candidate import Candidate, candidates
 from clusterproof.proofs.checking.generators.draw import draw_teacher
+from clusterproof.proofs.checking.generators.lookup import generator_for
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.journalled_learner import Keys
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.ledger.branch_probes import Probed, imported_by
 from clusterproof.proofs.ledger.entry import DERIVED, Entry
@@ -84,7 +85,9 @@ def drawn(
     """A seeded game of this (m, dim, k) for each seed: a plain case first, then awkward ones."""
     for seed in range(seeds):
         rng = Dice(seed)
-        points, labels = (concepts.hard_case if seed else concepts.sample)(rng, *size)
+        points, labels = (generator_for(concepts).hard_case if seed else concepts.sample)(
+            rng, *size
+        )
         problem = Problem(points, concepts, size[2], contract=contract)
         yield Game(problem, Partition.from_labels(labels), draw_teacher(rng))
 
@@ -180,7 +183,7 @@ def _play(learner: Factory, copy: Factory, game: Game) -> Finding | None:
     claim = _heading(learner).claim
     with tally.doubting():
         try:
-            played = trial(candidate, problem, target, game.teacher, keys=Keys())
+            played = play_refereed(candidate, problem, target, game.teacher, keys=Keys())
         except TooLarge as refusal:
             return _refuted(f"it refused {problem!r}, which is within its limits: {refusal}")
         tally.note_breaches(played)

@@ -11,6 +11,7 @@ from clusterproof.impl.game import play
 from clusterproof.proofs.axioms import partitions, powers
 from clusterproof.proofs.axioms.partitions import Point
 from clusterproof.proofs.axioms.sets import Labelling
+from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Fact, Lemma
 from clusterproof.proofs.kernel.obligations import support
@@ -81,7 +82,7 @@ def games(
     """`each` seeded games in each setting, on plain and awkward samples, with varied teachers."""
     for concepts, m, dim, k in settings:
         for seed in range(each):
-            draw = concepts.hard_case if seed % 3 else concepts.sample
+            draw = generator_for(concepts).hard_case if seed % 3 else concepts.sample
             rows, labels = draw(Dice(seed), m, dim, k)
             cases = list(zip(as_points(rows), Partition.from_labels(labels).labels, strict=True))
             points, kept = zip(*(dict.fromkeys(cases) if distinct else cases), strict=True)

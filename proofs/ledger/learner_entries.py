@@ -8,12 +8,12 @@ from dataclasses import fields, replace
 from functools import partial
 
 from clusterproof.proofs.checking.campaign import Campaign
-from clusterproof.proofs.checking.candidate import Candidate, candidates
-from clusterproof.proofs.checking.candidate_handle import dossiers
+from clusterproof.proofs.checking.candidate_handle import handles
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import exhaust, tiny_problems
 from clusterproof.proofs.checking.engines.random_games import Rung, sample
 from clusterproof.proofs.checking.engines.shrink import confirm, shrink
 from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.tally import Doubt, Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import (
     TRUE_ENCODING,
@@ -143,16 +143,16 @@ def _campaign(
     pool: Pool,
 ) -> list[Finding]:
     try:
-        dossier = dossiers(pool, by_recipe(partial(candidates, learner)))[position]
-        ladders = (tuple(s for s in each if s.m * s.dim <= cells) for each in dossier.ladders)
-        campaign = Campaign(pool, replace(dossier, ladders=tuple(filter(None, ladders))), effort)
+        handle = handles(pool, by_recipe(partial(candidates, learner)))[position]
+        ladders = (tuple(s for s in each if s.m * s.dim <= cells) for each in handle.ladders)
+        campaign = Campaign(pool, replace(handle, ladders=tuple(filter(None, ladders))), effort)
         campaign.run()
     except InputError as error:  # it would end the whole run, and the other results still count
         return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))] * len(headings)
     by_claim = {result.claim: result for result in campaign.results()}
     findings = {
         name: Finding(**{f.name: getattr(by_claim[heading.claim], f.name) for f in fields(Finding)})
-        for name, heading in dossier.headings.items()
+        for name, heading in handle.headings.items()
     }
     return [_if_games_finish(findings, name, heading) for name, heading in headings.items()]
 

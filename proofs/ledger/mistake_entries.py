@@ -8,8 +8,8 @@ from dataclasses import replace
 from clusterproof.impl.game import play
 from clusterproof.impl.teachers.strategies import first, stalling
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.errors import Undecided
@@ -73,8 +73,8 @@ def add_mistake(
     def decide() -> Finding:
         problem, clusters = case()
         problem, target = problem.under(right.claims.contract), problem.target(clusters)
-        sound = trial(right, problem, target, teacher)
-        played = trial(replace(right, factory=wrong), problem, target, teacher, until=name)
+        sound = play_refereed(right, problem, target, teacher)
+        played = play_refereed(replace(right, factory=wrong), problem, target, teacher, until=name)
         breach = played.breaches.get(name)
         broken = breach is not None and breach.verdict is Verdict.REFUTED
         rounds = len(played.rounds)

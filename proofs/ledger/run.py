@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from clusterproof.proofs import theorems
 from clusterproof.proofs.ledger.entry import Entry, Topic
 from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
-from clusterproof.proofs.workers.pickled_code import Parcel, by_recipe, by_value
+from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe, by_value
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.spec.errors import InputError, suggest
@@ -41,9 +41,9 @@ AFTER_A_HANG = Patience(3, 3)
 
 @dataclass(frozen=True)
 class Listing:
-    """Plain data about the entry at `position` in `parcel`. `tests` are names of facts."""
+    """Plain data about the entry at `position` in `pickled`. `tests` are names of facts."""
 
-    parcel: Parcel[Sequence[Entry]]
+    pickled: PickledCode[Sequence[Entry]]
     position: int
     headings: tuple[Heading, ...]
     seconds: float
@@ -54,12 +54,14 @@ class Listing:
 
     def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
         """`function(entry)`, to be called in a worker."""
-        call = partial(_call, function, self.parcel, self.position)
+        call = partial(_call, function, self.pickled, self.position)
         return Job(call, patience.least + patience.factor * self.seconds)
 
 
-def _call(function: Callable[[Entry], T], parcel: Parcel[Sequence[Entry]], position: int) -> T:
-    return function(parcel.open()[position])
+def _call(
+    function: Callable[[Entry], T], pickled: PickledCode[Sequence[Entry]], position: int
+) -> T:
+    return function(pickled.open()[position])
 
 
 def entries() -> Iterator[tuple[str, int, Entry]]:
@@ -80,9 +82,9 @@ def _entries_of(topic: str) -> Topic:
     return listed
 
 
-def _list(parcel: Parcel[Sequence[Entry]], remote: bool = False) -> list[Listing]:
+def _list(pickled: PickledCode[Sequence[Entry]], remote: bool = False) -> list[Listing]:
     # Other machines may lack the user's file, so they are sent what it made.
-    portable = by_value(parcel.open()) if remote else parcel
+    portable = by_value(pickled.open()) if remote else pickled
     return [
         Listing(
             portable,
@@ -94,7 +96,7 @@ def _list(parcel: Parcel[Sequence[Entry]], remote: bool = False) -> list[Listing
             frozenset(fact.name for fact in entry.tests),
             entry.on_pool,
         )
-        for position, entry in enumerate(parcel.open())
+        for position, entry in enumerate(pickled.open())
     ]
 
 
@@ -103,9 +105,9 @@ def published() -> list[Listing]:
     return [each for topic in _topics() for each in _list(by_recipe(partial(_entries_of, topic)))]
 
 
-def unpacked(pool: Pool, parcel: Parcel[Sequence[Entry]]) -> list[Listing]:
+def unpacked(pool: Pool, pickled: PickledCode[Sequence[Entry]]) -> list[Listing]:
     """A user's entries. Only workers run the code that makes them."""
-    outcome = pool.submit(Job(partial(_list, parcel, pool.remote), patience=60)).result()
+    outcome = pool.submit(Job(partial(_list, pickled, pool.remote), patience=60)).result()
     if outcome.value is None:
         raise InputError(outcome.refusal or f"loading the lemmas failed: it {outcome.failure}")
     return outcome.value

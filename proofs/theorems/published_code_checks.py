@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, PAPER, Topic
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed, generated
 from clusterproof.spec.published.algorithm1 import Algorithm1

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Parcel(Generic[T]):
+class PickledCode(Generic[T]):
     """A pickled call, which each worker makes once. A `portable` one needs none of our files."""
 
     data: bytes
@@ -29,13 +29,13 @@ def _open(data: bytes) -> Any:
     return pickle.loads(data)()
 
 
-def by_recipe(call: Callable[[], T]) -> Parcel[T]:
-    """A parcel for a call that is made of this package's functions and plain data."""
-    return Parcel(pickle.dumps(call))
+def by_recipe(call: Callable[[], T]) -> PickledCode[T]:
+    """The pickle of a call that is made of this package's functions and plain data."""
+    return PickledCode(pickle.dumps(call))
 
 
-def by_value(value: T, packages: Collection[str] = ()) -> Parcel[T]:
-    """A parcel for a live object, with the code and globals of the user's modules that it needs.
+def by_value(value: T, packages: Collection[str] = ()) -> PickledCode[T]:
+    """The pickle of a live object, with the code and globals of the user's modules that it needs.
 
     The copy is of what is in memory now, so it covers notebooks, tests and patched globals. The
     `packages` are copied even if they are installed. What cannot be copied raises `InputError`.
@@ -44,4 +44,4 @@ def by_value(value: T, packages: Collection[str] = ()) -> Parcel[T]:
         pack,  # cloudpickle is loaded only for a copy
     )
 
-    return Parcel(pickle.dumps(pack(value, packages).restore), portable=True)
+    return PickledCode(pickle.dumps(pack(value, packages).restore), portable=True)

@@ -9,7 +9,8 @@ from functools import cache
 
 from clusterproof.spec import concepts, hardness
 from clusterproof.spec.concepts.concept_class import ConceptClass, snake_case
-from clusterproof.spec.concepts.stand_in import Foreign
+from clusterproof.spec.concepts.stand_in import StandIn
+from clusterproof.spec.hardness.keyed_families import Keyed
 
 
 @cache
@@ -24,5 +25,7 @@ def built_in_classes() -> dict[str, type[ConceptClass]]:
         snake_case(name): kind
         for module in map(importlib.import_module, names)
         for name, kind in inspect.getmembers(module, inspect.isclass)
-        if issubclass(kind, ConceptClass) and not inspect.isabstract(kind) and kind is not Foreign
+        if issubclass(kind, ConceptClass)
+        and not inspect.isabstract(kind)
+        and kind not in (StandIn, Keyed)
     }

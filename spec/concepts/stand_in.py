@@ -14,7 +14,7 @@ from clusterproof.spec.points import Points
 
 
 @dataclass(frozen=True, repr=False)
-class Foreign(ConceptClass):
+class StandIn(ConceptClass):
     """Only the name and parameters of a class. It can decide nothing, and says so."""
 
     title: str
@@ -46,8 +46,8 @@ class Foreign(ConceptClass):
         return self.title
 
 
-def inert(concepts: ConceptClass) -> ConceptClass:
+def without_user_code(concepts: ConceptClass) -> ConceptClass:
     """The class itself if it is built in, and otherwise its stand-in."""
     if concepts.built_in:
         return concepts
-    return Foreign(concepts.name, dict(concepts.parameters))
+    return StandIn(concepts.name, dict(concepts.parameters))

@@ -21,7 +21,7 @@ from clusterproof.spec.points import Points
 _LONG = 64
 
 
-class Cloud:
+class DistinctPoints:
     """Distinct homogeneous `vectors` that span Q^(dim + 1), with every incidence of the points.
 
     Point i is `vectors[index[i]]`. `dim` is below the problem's if its points lie in a proper flat.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from clusterproof.impl.learners.hyperplanes.distinct_points import Cloud
+from clusterproof.impl.learners.hyperplanes.distinct_points import DistinctPoints
 from clusterproof.spec.algebra.affine_flats import Flat, Vector
 from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.partition import Indices, Partition
@@ -20,8 +20,8 @@ class Arrangement:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.cloud, self.k, self.d = Cloud(problem.points), problem.k, problem.dim
-        self.head_of: Indices = np.arange(len(self.cloud))
+        self.distinct, self.k, self.d = DistinctPoints(problem.points), problem.k, problem.dim
+        self.head_of: Indices = np.arange(len(self.distinct))
         self.flats: dict[int, Flat] = {}
 
     @property
@@ -38,21 +38,21 @@ class Arrangement:
 
     def basis(self, head: int) -> tuple[Vector, ...]:
         """Vectors that span the element."""
-        return self.flats[head].basis if head in self.flats else (self.cloud.vectors[head],)
+        return self.flats[head].basis if head in self.flats else (self.distinct.vectors[head],)
 
     def partition(self) -> Partition:
         """The problem's points, grouped by element."""
-        return Partition.from_labels(self.head_of.take(self.cloud.index))
+        return Partition.from_labels(self.head_of.take(self.distinct.index))
 
     def grow(self, point: int, vectors: Iterable[Vector]) -> None:
         """Extend the point's element through vectors that are known to lie on its hyperplane.
 
         No point is on two hyperplanes, so the element takes in every other that it meets at one.
         """
-        cloud, head = self.cloud, self.head_of.item(point)
-        flat = (self.flats.get(head) or Flat.hull(self.basis(head), cloud.dim)).through(vectors)
-        while len(met := cloud.on(flat, (self.head_of != head).nonzero()[0])):
-            taken = np.zeros(len(cloud), dtype=bool)
+        distinct, head = self.distinct, self.head_of.item(point)
+        flat = (self.flats.get(head) or Flat.hull(self.basis(head), distinct.dim)).through(vectors)
+        while len(met := distinct.on(flat, (self.head_of != head).nonzero()[0])):
+            taken = np.zeros(len(distinct), dtype=bool)
             taken[self.head_of.take(met)] = True
             self.head_of[taken.take(self.head_of)] = head
             others = [self.flats.pop(other) for other in list(self.flats) if taken[other]]
@@ -68,16 +68,16 @@ class Arrangement:
 
     def shorten(self, point: int) -> None:
         """Span the point's flat by its own points, and by short vectors where those are too few."""
-        cloud, head = self.cloud, self.head_of.item(point)
+        distinct, head = self.distinct, self.head_of.item(point)
         flat = self.flats[head]
         members = (self.head_of == head).nonzero()[0][: 4 * len(flat.basis)].tolist()
-        short = Flat.hull(map(cloud.vectors.__getitem__, members), cloud.dim)
+        short = Flat.hull(map(distinct.vectors.__getitem__, members), distinct.dim)
         if short.dim < flat.dim:
-            short = short.through(Flat.hull(flat.equations, cloud.dim).equations)
+            short = short.through(Flat.hull(flat.equations, distinct.dim).equations)
         self.flats[head] = short
 
     def join(self, points: Sequence[int]) -> None:
         """Unite the elements of these points of the problem."""
-        distinct = self.cloud.index.take(points).tolist()
-        widest = max(distinct, key=lambda point: len(self.basis(self.head_of.item(point))))
-        self.grow(widest, map(self.cloud.vectors.__getitem__, distinct))
+        members = self.distinct.index.take(points).tolist()
+        widest = max(members, key=lambda point: len(self.basis(self.head_of.item(point))))
+        self.grow(widest, map(self.distinct.vectors.__getitem__, members))

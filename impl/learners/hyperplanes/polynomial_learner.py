@@ -67,8 +67,8 @@ class ClusterPolynomial:
         self._work = tangent_flats.MAX_WORK
         if not tangent_flats.affordable(known, self._work):
             raise TooLarge(
-                f"{type(self).__name__} cannot keep its bounds on {len(known.cloud):,} points with "
-                f"k = {problem.k} and d = {known.cloud.dim}: it takes at most "
+                f"{type(self).__name__} cannot keep its bounds on {len(known.distinct):,} points "
+                f"with k = {problem.k} and d = {known.distinct.dim}: it takes at most "
                 f"{tangent_flats.MAX_MONOMIALS:,} monomials (fewer if coordinates are long), or "
                 f"else at most {few:,} points; use a smaller k, fewer coordinates or fewer points"
             )

@@ -48,22 +48,22 @@ THOROUGH_MONOMIALS = 100
 def affordable(known: Arrangement, work: int) -> bool:
     """Whether exact linear algebra on the forms is within the limits."""
     degree = _remaining(known)[0]
-    count = math.comb(degree + known.cloud.dim, degree)
-    return count <= MAX_MONOMIALS and count**3 * degree * known.cloud.bits <= work
+    count = math.comb(degree + known.distinct.dim, degree)
+    return count <= MAX_MONOMIALS and count**3 * degree * known.distinct.bits <= work
 
 
 def close(known: Arrangement) -> int:
     """Grow the elements until each is the tangent flat at all of its points. Returns dim V."""
     doublings = 0
     while True:
-        if len(known.basis(known.head_of.item(0))) > known.cloud.dim:
+        if len(known.basis(known.head_of.item(0))) > known.distinct.dim:
             return 0  # one element spans all the points
         degree, flats = _remaining(known)
         lone = known.lone
         if not flats and not len(lone):
-            return math.comb(degree + known.cloud.dim, degree)
+            return math.comb(degree + known.distinct.dim, degree)
         # A few more lone points than monomials usually say all that the rest would.
-        enough = (math.comb(degree + known.cloud.dim, degree) + 8) << doublings
+        enough = (math.comb(degree + known.distinct.dim, degree) + 8) << doublings
         some = lone[:: 1 + len(lone) // (2 * enough)]
         forms = _Vanishing(known, degree, flats, some)
         if not forms.grow_elements():
@@ -90,7 +90,7 @@ class _Vanishing:
             exponents(len(flat.basis), degree) @ np.array(flat.basis, dtype=object)
             for flat in flats.values()
         ]
-        self._zeros = np.concatenate([known.cloud.exact.take(lone, axis=0), *grids])
+        self._zeros = np.concatenate([known.distinct.exact.take(lone, axis=0), *grids])
         self.dim, self._mixed = self._reduced()
 
     @cached_property
@@ -100,7 +100,7 @@ class _Vanishing:
 
     def _reduced(self) -> tuple[int, Residues]:
         """The dimension, and the residues of enough of the forms to cut out a point."""
-        rows, dim = len(self._zeros), self._known.cloud.dim
+        rows, dim = len(self._zeros), self._known.distinct.dim
         count = math.comb(self._degree + dim, dim)
         if rows <= count:
             values = veronese(residues(self._zeros), self._degree).tolist()
@@ -118,15 +118,15 @@ class _Vanishing:
 
     def grow_elements(self) -> bool:
         """Grow some elements to their tangent flats. False if none of them can grow."""
-        known, cloud = self._known, self._known.cloud
+        known, distinct = self._known, self._known.distinct
         if not self.dim:
-            known.grow(0, Flat.hull((), cloud.dim).equations)
+            known.grow(0, Flat.hull((), distinct.dim).equations)
             return True
         grown: list[int] = []
         for point in self._promising().tolist():
             head = known.head_of.item(point)
             if head not in known.head_of.take(grown):
-                tangent = self._tangent(cloud.exact[point : point + 1])
+                tangent = self._tangent(distinct.exact[point : point + 1])
                 if len(tangent) > len(known.basis(head)):
                     known.grow(point, tangent)
                     known.shorten(point)
@@ -137,13 +137,13 @@ class _Vanishing:
 
     def _promising(self) -> Indices:
         """The points whose tangent flat may be larger than their element."""
-        cloud, head_of = self._known.cloud, self._known.head_of
-        codimension = np.zeros(len(cloud), dtype=np.intp)
-        codimension[self._lone] = cloud.dim
+        distinct, head_of = self._known.distinct, self._known.head_of
+        codimension = np.zeros(len(distinct), dtype=np.intp)
+        codimension[self._lone] = distinct.dim
         for head, flat in self._flats.items():
             codimension[head] = len(flat.equations)
         points = codimension.take(head_of).nonzero()[0]
-        vectors, heads = cloud.residues.take(points, axis=0), head_of.take(points)
+        vectors, heads = distinct.residues.take(points, axis=0), head_of.take(points)
         found = np.concatenate(list(map(ranks, gradients(vectors, self._mixed, self._degree))))
         promising = found < codimension.take(heads)
         if promising.any() and self._generic and len(points) <= 2 * MAX_MONOMIALS:

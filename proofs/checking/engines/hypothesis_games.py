@@ -6,9 +6,9 @@ import hypothesis
 
 from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking import hypothesis_strategies as strategies
-from clusterproof.proofs.checking.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import trial
-from clusterproof.proofs.checking.judge.situations import situations
+from clusterproof.proofs.checking.generators.coverage_labels import situations
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.spec.claims import distinct_points
 from clusterproof.spec.concepts.concept_class import Size
@@ -47,7 +47,7 @@ def generate(candidate: Candidate, largest: Size, examples: int, seed: int = 0) 
         if not candidate.assumes(*case):
             tally.counts["rejected"] += 1
             return
-        played = trial(candidate, *case, teacher, skip=tally.settled)
+        played = play_refereed(candidate, *case, teacher, skip=tally.settled)
         tally.count(played)
         tally.situations.update(situations(played))
         hypothesis.target(len(played.rounds))

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.generators.coverage_labels import situations
 from clusterproof.proofs.checking.generators.draw import (
     ATTEMPTS,
     constants_in,
@@ -17,10 +17,10 @@ from clusterproof.proofs.checking.generators.draw import (
     draw_teacher,
     variant,
 )
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.journalled_learner import Keys
-from clusterproof.proofs.checking.judge.refereed_game import Trial, trial
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
-from clusterproof.proofs.checking.judge.situations import situations
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.workers.worker_main import journal, keep
 from clusterproof.spec.concepts.concept_class import Size
@@ -121,7 +121,7 @@ def play_one(
     keys: Keys | None = None,
     kind: str = "games",
     seconds: float = math.inf,
-) -> Trial | None:
+) -> RefereedGame | None:
     """Draw a case and a teacher, play and count the game. None if the assumptions ruled it out."""
     journal.grace = MAX_GRACE
     journal.rewind()
@@ -129,7 +129,7 @@ def play_one(
         tally.counts["rejected"] += 1
         return None
     journal.grace = grace_for(usual_seconds)
-    played = trial(
+    played = play_refereed(
         candidate, *case, draw_teacher(rng), skip=tally.settled, keys=keys, seconds=seconds
     )
     tally.count(played, kind)
@@ -139,12 +139,12 @@ def play_one(
     return played
 
 
-def _vary(tally: Tally, played: Trial, rng: Dice, keys: Keys | None) -> Trial:
+def _vary(tally: Tally, played: RefereedGame, rng: Dice, keys: Keys | None) -> RefereedGame:
     """The same case again, with the same replies up to a point and then another teacher."""
     problem, target = played.problem, played.target
     shared = rng.choice((1, len(played.rounds), rng.randint(1, len(played.rounds))))
     teacher = following(played.rounds[: shared - 1], draw_teacher(rng))
-    other = trial(played.candidate, problem, target, teacher, skip=tally.settled, keys=keys)
+    other = play_refereed(played.candidate, problem, target, teacher, skip=tally.settled, keys=keys)
     require_repeat(Transcript(problem, target, played.rounds[:shared]), other.rounds)
     tally.count(other)
     if other.finished:
@@ -152,7 +152,7 @@ def _vary(tally: Tally, played: Trial, rng: Dice, keys: Keys | None) -> Trial:
     return other
 
 
-def _nearness(played: Trial) -> float:
+def _nearness(played: RefereedGame) -> float:
     """The share of its tightest bound that a game used, if that is worth trying to raise."""
     queries, bounds = len(played.rounds), [bound for _, bound in played.referee.bounds]
     worth_it = played.finished and not played.breaches and queries >= 5 and played.problem.m <= 500
@@ -162,7 +162,7 @@ def _nearness(played: Trial) -> float:
     )
 
 
-def _press(tally: Tally, played: Trial, rng: Dice) -> Trial:
+def _press(tally: Tally, played: RefereedGame, rng: Dice) -> RefereedGame:
     """The same points and target with another seed and teacher, and perhaps in another order."""
     problem, target, candidate = played.problem, played.target, played.candidate
     points, labels = list(problem.points), list[Hashable](target.labels)
@@ -175,7 +175,7 @@ def _press(tally: Tally, played: Trial, rng: Dice) -> Trial:
     tally.counts["pressed"] += 1
     if not case:
         return played
-    other = trial(candidate, *case, draw_teacher(rng), skip=tally.settled)
+    other = play_refereed(candidate, *case, draw_teacher(rng), skip=tally.settled)
     tally.count(other)
     if other.finished:
         tally.situations.update([*situations(other), "a near miss tried with another seed"])
@@ -190,6 +190,6 @@ def repeat(candidate: Candidate, games: Sequence[Transcript]) -> Tally:
             assert game.target is not None
             problem = game.problem.among(candidate.claims.concepts)
             require_repeat(
-                game, trial(candidate, problem, game.target, following(game.rounds)).rounds
+                game, play_refereed(candidate, problem, game.target, following(game.rounds)).rounds
             )
     return tally

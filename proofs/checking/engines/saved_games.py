@@ -7,15 +7,15 @@ from itertools import islice
 
 from clusterproof.impl.game import rounds
 from clusterproof.impl.teachers.strategies import first
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import (
     TINY_REPLAYS,
     explore_into,
 )
 from clusterproof.proofs.checking.engines.random_games import MAX_GRACE, dice_for
 from clusterproof.proofs.checking.generators.draw import draw_teacher, variant
-from clusterproof.proofs.checking.judge.journalled_learner import Keys, Watched, announce
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, Keys, announce
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.workers.process_tree import processor_time
@@ -54,8 +54,10 @@ def _recheck(tally: Tally, candidate: Candidate, game: Transcript) -> None:
         return
     journal.grace = min(MAX_GRACE, problem.m * problem.dim / 1000)
     keys = Keys()
-    played = trial(candidate, problem, target, following(game.rounds), keys=keys)
-    require_repeat(played.game, trial(candidate, problem, target, following(played.rounds)).rounds)
+    played = play_refereed(candidate, problem, target, following(game.rounds), keys=keys)
+    require_repeat(
+        played.game, play_refereed(candidate, problem, target, following(played.rounds)).rounds
+    )
     tally.count(played, "saved")
     tally.counts["diverged"] += any(
         then.proposal != now.proposal for then, now in zip(game.rounds, played.rounds, strict=False)
@@ -66,7 +68,9 @@ def _recheck(tally: Tally, candidate: Candidate, game: Transcript) -> None:
         return
     rng = dice_for(candidate, problem.seed)
     for _ in range(max(5, min(TEACHERS, 500_000 // (problem.m * len(played.rounds))))):
-        tally.count(trial(candidate, problem, target, draw_teacher(rng), keys=keys), "saved")
+        tally.count(
+            play_refereed(candidate, problem, target, draw_teacher(rng), keys=keys), "saved"
+        )
         if tally.breaches:
             return
 
@@ -86,7 +90,7 @@ def _slowest_round(candidate: Candidate, game: Transcript, kept: Sequence[int]) 
     if not (case := variant(candidate, like, points, game.target.restrict(kept), like.k)):
         return 0
     clock, slowest = processor_time(), 0.0
-    player = Watched(candidate.factory, *case, announce(case[0]))
+    player = JournalledLearner(candidate.factory, *case, announce(case[0]))
     for _ in islice(rounds(player, *case, first), game.queries + 1):
         before, clock = clock, processor_time()
         slowest = max(slowest, clock - before)

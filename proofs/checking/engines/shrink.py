@@ -11,10 +11,10 @@ from itertools import combinations
 
 from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.teachers.turn import Teacher, Turn
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.random_games import dice_for
 from clusterproof.proofs.checking.generators.draw import draw_case, variant
-from clusterproof.proofs.checking.judge.refereed_game import Breach, trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import Breach, play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
 from clusterproof.proofs.checking.judge.tally import Doubt, portable, weight
 from clusterproof.proofs.verdicts import Verdict
@@ -42,7 +42,7 @@ def confirm(candidate: Candidate, name: str, game: Transcript) -> Breach | Doubt
         return not_broken_again(name, game)
     for _ in range(2):
         try:
-            played = trial(candidate, *case, following(game.rounds), until=name)
+            played = play_refereed(candidate, *case, following(game.rounds), until=name)
             require_repeat(game, played.rounds)
         except Undecided as error:
             return Doubt(str(error), portable(error.transcript or game))
@@ -152,7 +152,9 @@ class _Shrinker:
             others = [*others, teachers.Preference(teachers.latest), teachers.random_teacher(0)]
         for teacher in (_loosely(self.script if script is None else script), *others):
             try:
-                played = trial(self.candidate, *case, teacher, skip=self.skip, until=self.name)
+                played = play_refereed(
+                    self.candidate, *case, teacher, skip=self.skip, until=self.name
+                )
             except (Undecided, TooLarge):
                 return False
             self._spend(len(played.rounds) * (1 + len(points) / 200))

@@ -16,9 +16,9 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.random_games import Rung, dice_for, play_one
 from clusterproof.proofs.checking.engines.small_games import warm_up
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, MAX_CELLS
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.workers.process_tree import processor_time

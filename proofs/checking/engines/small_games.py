@@ -1,4 +1,4 @@
-"""Small, telling games: to warm a worker up, and to reach the floor when sampling has not."""
+"""Small, informative games: to warm a worker up, and to reach the floor when sampling has not."""
 
 from __future__ import annotations
 
@@ -6,18 +6,19 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.random_games import MAX_GRACE, Rung, dice_for
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_size, draw_teacher
+from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge import floor
-from clusterproof.proofs.checking.judge.refereed_game import Trial, trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.workers.worker_main import journal, keep
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import TooLarge
 
-#: Cases are drawn this many times before it is concluded that a size has no telling one.
+#: Cases are drawn this many times before it is concluded that a size has no informative one.
 DRAWS = 150
 #: Larger cases take too long to draw only to be ruled out.
 MAX_POINTS = 300
@@ -44,7 +45,7 @@ def top_up(
     games: int,
     seconds: float = math.inf,
 ) -> Tally:
-    """Play telling games on at least this many points, however slow, for at most `seconds`."""
+    """Play informative games on at least this many points, however slow, for at most `seconds`."""
     tally, rng = Tally(), dice_for(candidate, "top up", seed)
     deadline, number = time.monotonic() + seconds, 0
 
@@ -68,7 +69,7 @@ def _sizes_near(candidate: Candidate, rng: Dice, points: int) -> Iterator[Size]:
     """Sizes of this many points or a few more, with the dim and k that the ladders have there."""
     ladders = [
         [Size(*size) for size in ladder if Size(*size).k > 1]
-        for ladder in candidate.claims.concepts.ladders()
+        for ladder in generator_for(candidate.claims.concepts).ladders()
     ]
     firsts = (next((size for size in ladder if size.m >= points), None) for ladder in ladders)
     rungs = [size for size in firsts if size]
@@ -86,17 +87,17 @@ def _games(
     sizes: Iterator[Size],
     grace: float,
     least: int = 0,
-) -> Iterator[Trial]:
-    """A counted game for each size whose case turns out telling, with at `least` so many points."""
+) -> Iterator[RefereedGame]:
+    """A counted game for each size that gives an informative case of at `least` so many points."""
     for size in sizes:
         journal.grace = MAX_GRACE
         journal.rewind()
         if not (case := draw_case(candidate, rng, size, hard=rng.chance(0.5))):
             tally.counts["rejected"] += 1
-        elif floor.is_telling(*case) and (case[0].m >= least or floor.is_listed_whole(case[0])):
+        elif floor.is_informative(*case) and (case[0].m >= least or floor.is_listed_whole(case[0])):
             journal.grace = grace
             try:
-                played = trial(candidate, *case, draw_teacher(rng), skip=tally.settled)
+                played = play_refereed(candidate, *case, draw_teacher(rng), skip=tally.settled)
             except TooLarge:
                 tally.counts["refused"] += 1
                 continue

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
-from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.generators.lookup import generator_for
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError, Undecided
@@ -25,7 +26,7 @@ def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True)
     """A case of about this size that meets the assumptions, or None if this draw does not."""
     concepts, rng.colliding = candidate.claims.concepts, size.m <= 100
     try:
-        rows, labels = (concepts.hard_case if hard else concepts.sample)(rng, *size)
+        rows, labels = (generator_for(concepts).hard_case if hard else concepts.sample)(rng, *size)
         seed = rng.getrandbits(31)
         problem = Problem(rows, concepts, size.k, seed=seed, contract=candidate.claims.contract)
         target = Partition.from_labels(labels)

@@ -29,7 +29,7 @@ def is_listed_whole(problem: Problem) -> bool:
     return isinstance(problem.concepts, Explicit) and len(problem.concepts.partitions) > 1
 
 
-def is_telling(problem: Problem, target: Partition) -> bool:
+def is_informative(problem: Problem, target: Partition) -> bool:
     """Whether a learner has anything to find out in this case.
 
     It has not if the target is one cluster or all singletons, which are the usual first proposals.

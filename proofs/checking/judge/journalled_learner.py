@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from clusterproof.impl.guarded_learner import Player
+from clusterproof.impl.guarded_learner import GuardedLearner
 from clusterproof.proofs.checking.judge.repeats import both_proposals
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import ConceptClass
@@ -23,12 +23,12 @@ _PLAIN = frozenset({list, tuple, set, frozenset, type({}.values())})
 
 
 def announce(problem: Problem) -> int:
-    """Start the journal afresh with this problem. Returns the mark that `Watched` needs."""
+    """Start the journal afresh with this problem. Returns the mark that a learner starts from."""
     journal.rewind()
     return journal.note((problem.points, problem.k, problem.seed))
 
 
-class Watched(Player):
+class JournalledLearner(GuardedLearner):
     """A fresh learner on the problem that was announced at `mark`.
 
     Players that will keep giving the same answers can share `answers`, to have each read once.
@@ -76,7 +76,7 @@ class Watched(Player):
     def observe(self, reply: Split | Merge) -> None:
         if journal.attached:
             journal.note((self._latest.key, named_points(reply)))
-        Player.observe(self, reply)
+        GuardedLearner.observe(self, reply)
 
 
 def recover(notes: Sequence[Any], concepts: ConceptClass, contract: Contract) -> Transcript | None:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.invariants import (
     FINISHES,

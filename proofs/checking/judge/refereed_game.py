@@ -11,10 +11,10 @@ from typing import Any
 
 from clusterproof.impl.game import rounds
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.candidate import Candidate
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.journalled_learner import (
+    JournalledLearner,
     Keys,
-    Watched,
     announce,
     has_key,
     key_of,
@@ -61,7 +61,7 @@ class Breach:
 
 
 @dataclass
-class Trial:
+class RefereedGame:
     """A game, and the first breach in it of each invariant, by name."""
 
     candidate: Candidate
@@ -100,7 +100,7 @@ class Trial:
                 self.breaches[objection.invariant.name] = Breach(objection.verdict, game)
 
 
-def trial(
+def play_refereed(
     candidate: Candidate,
     problem: Problem,
     target: Partition,
@@ -110,7 +110,7 @@ def trial(
     keys: Keys | None = None,
     until: str | None = None,
     seconds: float = math.inf,
-) -> Trial:
+) -> RefereedGame:
     """Play a fresh learner, judging every invariant not in `skip` after each proposal.
 
     The game is given up at the first breach of the invariant named `until`, or after `seconds` if
@@ -119,10 +119,10 @@ def trial(
     with the game, if its state key is false.
     """
     mark = announce(problem)
-    result = Trial(candidate, problem, target, Referee(candidate, problem, skip))
+    result = RefereedGame(candidate, problem, target, Referee(candidate, problem, skip))
     result.uphold(result.referee.unusable)
     try:
-        player = Watched(candidate.factory, problem, target, mark)
+        player = JournalledLearner(candidate.factory, problem, target, mark)
         _play(result, player, teacher, keys, until, seconds, impatient=ENDLESS in skip)
     except NotAPartition as error:
         result.uphold([Objection(PARTITIONS, Verdict.REFUTED, str(error))])
@@ -153,8 +153,8 @@ def trial(
 
 
 def _play(
-    result: Trial,
-    player: Watched,
+    result: RefereedGame,
+    player: JournalledLearner,
     teacher: Teacher,
     keys: Keys | None,
     until: str | None,

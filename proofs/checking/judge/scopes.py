@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from clusterproof.proofs.checking.judge.situations import ALWAYS
+from clusterproof.proofs.checking.generators.coverage_labels import ALWAYS
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.spec.concepts.concept_class import Size
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, Breach, Trial
+from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, Breach, RefereedGame
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.concepts.stand_in import inert
+from clusterproof.spec.concepts.stand_in import without_user_code
 from clusterproof.spec.errors import Undecided
 from clusterproof.spec.invariants import FINISHES
 from clusterproof.spec.problem import Problem
@@ -23,7 +23,7 @@ from clusterproof.spec.transcript import Transcript
 
 def portable(game: Transcript) -> Transcript:
     """The game without any of the user's objects, so that it can leave the worker."""
-    return game.among(inert(game.problem.concepts))
+    return game.among(without_user_code(game.problem.concepts))
 
 
 def weight(game: Transcript) -> tuple[Any, ...]:
@@ -58,14 +58,14 @@ class Tally:
     doubt: Doubt | None = None
     #: Why sizes stopped growing, and finished games to be repeated in another process.
     limits: list[str] = field(default_factory=list)
-    keepsakes: list[Transcript] = field(default_factory=list)
+    games_to_repeat: list[Transcript] = field(default_factory=list)
     #: The problems explored in full, by shape and seed.
     explored: Counter[tuple[Size, int]] = field(default_factory=Counter)
     #: The finished games in which an invariant could have failed, by its name and their points,
     #: up to `floor.LARGE`; and fingerprints of the first few of their cases.
-    telling: Counter[tuple[str, int]] = field(default_factory=Counter)
+    informative: Counter[tuple[str, int]] = field(default_factory=Counter)
     cases: set[int] = field(default_factory=set)
-    #: The numbers of points at which no telling game could be had.
+    #: The numbers of points at which no informative game could be had.
     ruled_out: set[int] = field(default_factory=set)
 
     @property
@@ -77,7 +77,7 @@ class Tally:
 
     def evidence(self, name: str) -> floor.Evidence:
         """What the invariant has been through, as the floor measures it."""
-        by_size = {size: games for (of, size), games in self.telling.items() if of == name}
+        by_size = {size: games for (of, size), games in self.informative.items() if of == name}
         large = floor.LARGE_IF_LIMITED if floor.LARGE in self.ruled_out else floor.LARGE
         large = min(large, self.peaks.get(("listed", "m"), large))
         large_games = sum(games for size, games in by_size.items() if size >= large)
@@ -99,32 +99,32 @@ class Tally:
         if known is None or rank(found) < rank(known):
             self.breaches[name] = replace(found, game=portable(found.game))
 
-    def note_breaches(self, played: Trial) -> None:
+    def note_breaches(self, played: RefereedGame) -> None:
         """Keep what a game refuted, without counting the game."""
         for name, found in played.breaches.items():
             self.breach(name, found)
 
-    def count(self, played: Trial, kind: str = "games") -> None:
+    def count(self, played: RefereedGame, kind: str = "games") -> None:
         """Count a game, as `kind` if it was finished."""
         self.note_breaches(played)
         self.counts[kind if played.finished else "unfinished"] += 1
         if played.finished:
             self.measure(played.problem, played.referee, len(played.rounds), kind)
-            if floor.is_telling(played.problem, played.target):
+            if floor.is_informative(played.problem, played.target):
                 self._count_towards_floor(played)
 
-    def _count_towards_floor(self, played: Trial) -> None:
+    def _count_towards_floor(self, played: RefereedGame) -> None:
         problem, at_stake = played.problem, played.referee.at_stake(len(played.rounds))
-        self.telling.update((name, min(problem.m, floor.LARGE)) for name in at_stake)
+        self.informative.update((name, min(problem.m, floor.LARGE)) for name in at_stake)
         if len(self.cases) < floor.CASES:
             self.cases.add(floor.fingerprint(problem, played.target))
         if floor.is_listed_whole(problem):
             self.peak(("listed", "m"), problem.m)
 
-    def keep_to_repeat(self, played: Trial) -> None:
+    def keep_to_repeat(self, played: RefereedGame) -> None:
         """Keep a short game to play again elsewhere. The first few stay, and so does the latest."""
         if played.finished and 3 <= played.problem.m <= 20 and len(played.rounds) <= 40:
-            self.keepsakes[3:] = [portable(played.game)]
+            self.games_to_repeat[3:] = [portable(played.game)]
 
     def measure(self, problem: Problem, referee: Referee, queries: int, kind: str) -> None:
         """Record how large a game was, and how near it came to each bound."""
@@ -143,8 +143,8 @@ class Tally:
             name = invariant.name
             self.counts[f"{kind} with {name} below m"] += bound < problem.m
             # A game says most where the bound bites, and least where it ends at once.
-            telling = bound < problem.m, queries > 1
-            self.peak(("closest", name), (telling, queries - bound, queries, bound))
+            informative = bound < problem.m, queries > 1
+            self.peak(("closest", name), (informative, queries - bound, queries, bound))
             self.peak(("by_size", name, problem.m >> shift << shift), (queries, -bound, problem.m))
 
     @contextmanager
@@ -160,7 +160,7 @@ class Tally:
         self.counts.update(other.counts)
         self.situations.update(other.situations)
         self.explored.update(other.explored)
-        self.telling.update(other.telling)
+        self.informative.update(other.informative)
         self.cases |= other.cases
         self.ruled_out |= other.ruled_out
         for name, value in other.peaks.items():
@@ -169,7 +169,7 @@ class Tally:
             self.breach(name, found)
         self.doubt = self.doubt or other.doubt
         self.limits += other.limits
-        self.keepsakes += other.keepsakes
+        self.games_to_repeat += other.games_to_repeat
 
 
 def total(tallies: Iterable[Tally]) -> Tally:

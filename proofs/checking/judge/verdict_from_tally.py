@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.judge import floor
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.scopes import scope_of, summary_of
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict

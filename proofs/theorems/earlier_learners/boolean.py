@@ -12,8 +12,8 @@ from clusterproof.impl.learners.boolean import TermGroups
 from clusterproof.impl.learners.conjunctions import ClusterConjunctions
 from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
 from clusterproof.impl.teachers.strategies import Preference, latest
-from clusterproof.proofs.checking.candidate import Candidate, candidates
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_problems
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun

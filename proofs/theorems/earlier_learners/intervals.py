@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from clusterproof.impl.game import play
 from clusterproof.impl.learners.boxes.axis_cuts import with_cuts
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_splits
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_problems
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake

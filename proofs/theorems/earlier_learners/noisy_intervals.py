@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 
 from clusterproof.impl.game import rounds
-from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_splits
 from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals
 from clusterproof.impl.teachers.strategies import stalling
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake
@@ -34,7 +34,7 @@ def _until_repeat(learner: Factory, eta: Fraction) -> Transcript:
     problem, target = problem.under(Noisy(eta)), problem.target(clusters)
     played, seen = [], set()
     with borrowed_randomness():
-        player = Player(learner, problem)
+        player = GuardedLearner(learner, problem)
         for each in rounds(player, problem, target, stalling):
             played.append(each)
             if (key := player.learner.state_key()) in seen:

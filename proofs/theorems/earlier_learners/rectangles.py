@@ -7,7 +7,7 @@ import numpy as np
 from clusterproof.impl.learners.boxes.axis_cuts import slab_numbers
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles, most_splits
 from clusterproof.impl.teachers.strategies import stalling
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun

@@ -14,7 +14,7 @@ from itertools import product
 from typing import Any
 
 from clusterproof.impl.game import play, rounds
-from clusterproof.impl.guarded_learner import Player, borrowed_randomness
+from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.theorems.game.contract import legal, malformed, well_formed
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
@@ -53,7 +53,7 @@ def _ways_to_reply(
 ) -> Iterator[tuple[str, Callable[[Reply], object]]]:
     """Functions that put a reply to the game loop."""
     learner = _Insists(proposal)
-    player = Player(lambda _: learner, problem)
+    player = GuardedLearner(lambda _: learner, problem)
 
     def in_play(*replies: Reply) -> None:
         script, limit = iter(replies), len(replies)

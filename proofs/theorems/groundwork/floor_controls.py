@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from clusterproof.impl.teachers.strategies import first
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.job_plan import Effort
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, held_to_floor
 from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic, witnessed
@@ -104,7 +104,7 @@ def _passes(control: Control) -> bool:
     for times, m, clusters, places in control.games:
         problem = Problem([[i % places] for i in range(m)], control.concepts, clusters)
         target = Partition.from_labels(i % clusters for i in range(m))
-        played = trial(candidate, problem, target, first)
+        played = play_refereed(candidate, problem, target, first)
         for _ in range(times):
             tally.count(played)
     finding = finding_of(tally, candidate.id_of(claim), claim.name)

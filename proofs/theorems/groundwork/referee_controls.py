@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clusterproof.impl.teachers.strategies import scripted
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import exhaust, worst_cases
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
@@ -279,7 +279,7 @@ def _judged(control: Control, *declared: Invariant) -> Iterator[tuple[str, Findi
     claimed = claims(PROBLEM.concepts, *declared, assuming=exactly_k)
     candidate, one_game = Candidate("Control", control.learner, claimed), Tally()
     found = partial(finding_of, claim=candidate.id_of(claim), name=claim.name)
-    one_game.count(trial(candidate, PROBLEM, TARGET, scripted([CUE])))
+    one_game.count(play_refereed(candidate, PROBLEM, TARGET, scripted([CUE])))
     yield "a single game", found(one_game)
     yield "the explorer", found(exhaust(candidate, [PROBLEM]))
     if isinstance(claim, WorstCase) and claim.problem == PROBLEM:

@@ -7,8 +7,8 @@ from itertools import product
 from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces
 from clusterproof.impl.learners.halving import Halving
 from clusterproof.impl.teachers.strategies import stalling
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun

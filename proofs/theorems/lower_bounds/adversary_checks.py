@@ -7,7 +7,7 @@ from math import comb
 from clusterproof.impl.learners.registry import LEARNERS, learner_named
 from clusterproof.impl.teachers.adversary import Adversary
 from clusterproof.impl.version_space import space_of
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import PAPER, Topic
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.claims import distinct_points

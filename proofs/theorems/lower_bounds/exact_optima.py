@@ -13,6 +13,7 @@ from typing import Any
 
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
+from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.ledger.entry import DERIVED, PAPER, Topic
 from clusterproof.proofs.optimum.minimax import optimal
 from clusterproof.proofs.theorems.algorithm1 import worked_example as slides
@@ -95,7 +96,7 @@ def _between_the_bounds(most_points: int) -> Finding:
     games, classes, problems = {}, [], 0
     for concepts in _every_class():
         classes.append(concepts.slug)
-        for points, k in concepts.tiny():
+        for points, k in generator_for(concepts).tiny():
             if len(points) <= most_points and (problem := Problem(points, concepts, k)).targets():
                 games[frozenset(problem.targets())] = problem
                 problems += 1

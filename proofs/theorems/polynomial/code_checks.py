@@ -10,7 +10,7 @@ from clusterproof.impl.learners.hyperplanes.polynomial_learner import (
     MONOMIAL_BOUND,
     ClusterPolynomial,
 )
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import FollowsMerges, add_large_games, add_mistake

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 
 from clusterproof.impl.learners.registry import LEARNERS, learner_named
-from clusterproof.proofs.checking.candidate import Candidate, candidates
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.contract import Noisy

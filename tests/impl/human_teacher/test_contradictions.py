@@ -5,7 +5,7 @@ import pytest
 from clusterproof.impl.human_teacher import contradictions, minimal_conflict
 from clusterproof.impl.human_teacher.contradictions import Consistency
 from clusterproof.impl.human_teacher.minimal_conflict import points_outside
-from clusterproof.impl.human_teacher.session import Lesson
+from clusterproof.impl.human_teacher.session import Session
 from clusterproof.impl.learners.registry import best_learner
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.conjunctions import Conjunctions
@@ -97,8 +97,8 @@ def test_the_closure_alone_names_the_merge_that_forbids_a_split(concepts, points
 
 def test_splitting_what_a_pure_learner_deduced_is_a_conflict():
     problem, _ = sample(Hyperplanes(), m=60, dim=4, k=3)
-    lesson = Lesson(best_learner(problem.concepts), problem)
-    assert lesson.conflict(Split(max(lesson.proposal, key=len))).with_class
+    session = Session(best_learner(problem.concepts), problem)
+    assert session.conflict(Split(max(session.proposal, key=len))).with_class
 
 
 @pytest.mark.parametrize("concepts", CLASSES, ids=str)
@@ -131,10 +131,10 @@ def test_culprits_takes_few_calls_and_still_fails_past_its_limit():
         calls.append(len(some))
         return guilty <= set(some)
 
-    assert minimal_conflict.culprits(100_000, fails) == sorted(guilty)
+    assert minimal_conflict.minimal_conflict(100_000, fails) == sorted(guilty)
     assert len(calls) < 100
     guilty = set(range(0, 300, 2))
-    assert guilty <= set(minimal_conflict.culprits(300, fails))
+    assert guilty <= set(minimal_conflict.minimal_conflict(300, fails))
 
 
 @pytest.mark.parametrize("stray", [2, 499, 500, 4500, 5999])

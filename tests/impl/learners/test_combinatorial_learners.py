@@ -16,10 +16,10 @@ from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyInterva
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles
 from clusterproof.impl.learners.conjunctions import ClusterConjunctions
 from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.dice import Dice
@@ -48,7 +48,7 @@ def games(learner, count):
         ladders = [[s for s in each if s.m <= 70] for each in candidate.claims.concepts.ladders()]
         for _ in range(count):
             case = draw_case(candidate, rng, rng.choice(rng.choice(ladders)))
-            yield trial(candidate, *case, draw_teacher(rng))
+            yield play_refereed(candidate, *case, draw_teacher(rng))
 
 
 @each_learner

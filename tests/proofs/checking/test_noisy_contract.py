@@ -13,9 +13,9 @@ from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyInterva
 from clusterproof.impl.teachers.strategies import scripted, stalling
 from clusterproof.impl.teachers.turn import Turn
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.concept_class import Size, partitions
 from clusterproof.spec.concepts.dice import Dice
@@ -131,7 +131,9 @@ def test_the_noisy_learner_keeps_its_claims_at_any_eta(eta):
     (candidate,), rng = candidates(ClusterNoisyIntervals, claims), Dice(eta)
     for size in product((3, 9, 20, 50), (1,), (2, 3, 6)):
         for _ in range(4):
-            played = trial(candidate, *draw_case(candidate, rng, Size(*size)), draw_teacher(rng))
+            played = play_refereed(
+                candidate, *draw_case(candidate, rng, Size(*size)), draw_teacher(rng)
+            )
             assert played.finished and not played.breaches
 
 

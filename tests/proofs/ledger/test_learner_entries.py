@@ -5,8 +5,8 @@ from hypothesis import given, seed, settings
 
 import clusterproof as cp
 from benchmarks.wrong_linear import DropsRepeats, StartsFromSingletons, Words
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_problems
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed, generated
 from clusterproof.proofs.theorems import published_assumptions
 from clusterproof.proofs.theorems.algorithm1 import worked_example as slides

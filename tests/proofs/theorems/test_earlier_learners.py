@@ -6,7 +6,7 @@ import pytest
 
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_splits
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun
 from clusterproof.proofs.theorems.earlier_learners import (

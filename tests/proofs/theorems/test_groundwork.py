@@ -10,9 +10,9 @@ import pytest
 import clusterproof as cp
 from clusterproof.impl import game
 from clusterproof.impl.learners import registry
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Search
 from clusterproof.proofs.checking.judge import floor
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.theorems.game import game_loop
 from clusterproof.proofs.theorems.groundwork import class_definitions as defined
@@ -119,10 +119,10 @@ def test_problems_on_which_everything_is_a_target_show_nothing():
         ("referee.worst_case", Referee.__init__, "at_most", "at_most + 1", "at_most=3"),
         ("referee.pure", Search._judge, "if impure", "if impure == alive", "the explorer"),
         ("referee.predicate", Referee.on_step, "not value", "value is False", "NumPy's False"),
-        ("referee.proposes_partitions", game.Player.propose,
+        ("referee.proposes_partitions", game.GuardedLearner.propose,
          "NotAPartition", "LearnerError", "should be refuted"),
         ("referee.finishes", Referee.__init__, "= 1000", "= 1001", "past the limit"),
-        ("referee.floor", floor.is_telling, "1 < len", "0 < len", "one cluster"),
+        ("referee.floor", floor.is_informative, "1 < len", "0 < len", "one cluster"),
         ("referee.floor", Referee.at_stake, "queries > 1", "queries", "one query"),
         ("contract.enforced", game.rounds,
          "if not problem", "if isinstance(reply, Split) and not problem", "lets through"),

@@ -11,8 +11,8 @@ import clusterproof as cp
 from benchmarks.wrong_linear import DropsRepeats, StartsFromSingletons
 from clusterproof.impl import learners
 from clusterproof.impl.learners.registry import LEARNERS, learner_named
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.ledger.branch_entries import (
     Assertion,

@@ -16,8 +16,8 @@ import pytest
 import clusterproof as cp
 from benchmarks.wrong_linear import Words
 from clusterproof.impl.teachers.strategies import first
-from clusterproof.proofs.checking.candidate import candidates
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.repeats import both_proposals
 from clusterproof.proofs.workers import watchdog
 from clusterproof.proofs.workers.pool import open_pool
@@ -163,7 +163,7 @@ def test_a_loop_is_called_a_loop():
 
 def test_a_large_game_that_loops_is_not_given_up_as_slow():
     (candidate,) = candidates(Deaf, cp.claims(cp.Parity()))
-    played = trial(candidate, *cp.sample(cp.Parity(), 500, 9), first, seconds=0)
+    played = play_refereed(candidate, *cp.sample(cp.Parity(), 500, 9), first, seconds=0)
     assert "seems to loop" in played.breaches["finishes"].flaw.reason
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from clusterproof.impl.guarded_learner import borrowed_randomness
 from clusterproof.impl.version_space import space_of
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Search, State
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
 from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
@@ -75,7 +75,7 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
     games = (search.descend(root, lambda s: rng.randrange(len(s.children))) for _ in range(spots))
     for game in (worst, *games):
         assert game.target is not None
-        again = trial(candidate, game.problem, game.target, following(game.rounds))
+        again = play_refereed(candidate, game.problem, game.target, following(game.rounds))
         try:
             require_repeat(game, again.rounds)
         except Undecided as error:

@@ -16,8 +16,8 @@ from typing import Any
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
 from clusterproof.proofs.checking.judge.journalled_learner import (
+    JournalledLearner,
     Keys,
-    Watched,
     announce,
     has_key,
     key_of,
@@ -132,7 +132,7 @@ class Search:
 
     def _run(self) -> State:
         path = self._path
-        player: Watched | None = self._replay()
+        player: JournalledLearner | None = self._replay()
         assert player is not None
         self._keyed = has_key(player.learner)
         root = self._arrive(player)
@@ -156,7 +156,7 @@ class Search:
                 player = None
         return root
 
-    def _replay(self) -> Watched:
+    def _replay(self) -> JournalledLearner:
         """A fresh learner that has heard every reply on the path."""
         first_return = self._replays == 1
         self._replays += max(1, len(self._path) / 10)  # a long replay counts as several
@@ -173,7 +173,7 @@ class Search:
                 f"{advice}raise the limit or use a smaller problem"
             )
         target = next(self.space.members(self._alive))
-        player = Watched(self.factory, self.problem, target, self._mark, self._answers)
+        player = JournalledLearner(self.factory, self.problem, target, self._mark, self._answers)
         for depth, frame in enumerate(self._path, 1):
             state = frame.state
             if (proposal := player.propose()).key != state.proposal.key:
@@ -182,7 +182,7 @@ class Search:
             player.observe(frame.edges[len(state.children)][0])
         return player
 
-    def _arrive(self, player: Watched) -> State:
+    def _arrive(self, player: JournalledLearner) -> State:
         """Hear the next proposal, and return its state. A new one goes on the path."""
         learner, alive, path = player.learner, self._alive, self._path
         early: object = _UNSET

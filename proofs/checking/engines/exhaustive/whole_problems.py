@@ -8,15 +8,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.exhaustive.explore import (
     MAX_REPLAYS,
     Exploration,
     conclude,
 )
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
+from clusterproof.proofs.checking.generators.lookup import generator_for
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, trial
+from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.optimum.minimax import optimal
@@ -36,7 +37,10 @@ OPTIMUM_WORK = 200_000
 def tiny_problems(candidate: Candidate) -> list[Problem]:
     """The class's tiny problems, each once."""
     concepts, contract = candidate.claims.concepts, candidate.claims.contract
-    problems = (Problem(points, concepts, k, contract=contract) for points, k in concepts.tiny())
+    problems = (
+        Problem(points, concepts, k, contract=contract)
+        for points, k in generator_for(concepts).tiny()
+    )
     return list({(problem.points, problem.k): problem for problem in problems}.values())
 
 
@@ -152,7 +156,7 @@ def explore_into(
 def _rejudge(tally: Tally, candidate: Candidate, game: Transcript | None, must_fail: bool) -> None:
     """Play a game from the search on its own, so that one routine words every breach."""
     assert game is not None and game.target is not None
-    again = trial(candidate, game.problem, game.target, following(game.rounds))
+    again = play_refereed(candidate, game.problem, game.target, following(game.rounds))
     require_repeat(game, again.rounds)
     if must_fail and not again.breaches:
         raise Undecided(

@@ -12,7 +12,6 @@ import time
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.random_games import MAX_GRACE, Rung, dice_for, grace_for
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, encoding_of
 from clusterproof.proofs.checking.engines.symbolic.version_space import Possible
@@ -22,7 +21,8 @@ from clusterproof.proofs.checking.generators.draw import (
     draw_size,
     draw_teacher,
 )
-from clusterproof.proofs.checking.judge.refereed_game import Trial, trial
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
 from clusterproof.proofs.checking.judge.repeats import following, require_repeat
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.kernel.incremental import GaveUp
@@ -94,10 +94,10 @@ def _game(
         return False
     problem, teacher = case[0], draw_teacher(rng)
 
-    def play(target: Partition, shared: Sequence[Round] = ()) -> Trial:
+    def play(target: Partition, shared: Sequence[Round] = ()) -> RefereedGame:
         """A game for this target that follows `shared` up to its last proposal."""
         journal.grace = grace_for(rung.seconds)
-        game = trial(candidate, problem, target, following(shared[:-1], teacher), skip=skip)
+        game = play_refereed(candidate, problem, target, following(shared[:-1], teacher), skip=skip)
         journal.grace = MAX_GRACE
         journal.rewind()
         tally.note_breaches(game)
@@ -117,9 +117,9 @@ def _game(
 
 def _judge(
     tally: Tally,
-    game: Trial,
+    game: RefereedGame,
     possible: Possible,
-    play: Callable[[Partition, Sequence[Round]], Trial],
+    play: Callable[[Partition, Sequence[Round]], RefereedGame],
     deadline: float,
 ) -> None:
     """Go through the rounds, changing to any target that breaks purity or prolongs the game."""
@@ -154,7 +154,7 @@ def _judge(
         tally.peak(("symbolic", "m"), problem.m)
 
 
-def _require_admitted(game: Trial, possible: Possible) -> None:
+def _require_admitted(game: RefereedGame, possible: Possible) -> None:
     """Formulas that leave a real target out would make every answer hollow."""
     try:
         admitted = possible.admits(game.target)

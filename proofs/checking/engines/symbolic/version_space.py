@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
 
-from clusterproof.proofs.checking.candidate import Candidate
 from clusterproof.proofs.checking.engines.random_games import MAX_GRACE
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, in_order
+from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
 from clusterproof.proofs.kernel.terms import Bool, all_of, any_of, as_sort, choose, constants, total
 from clusterproof.proofs.workers.worker_main import journal

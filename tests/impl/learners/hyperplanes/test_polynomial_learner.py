@@ -12,7 +12,7 @@ import clusterproof as cp
 from clusterproof.impl.learners.hyperplanes import tangent_flats
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME
 from clusterproof.impl.learners.hyperplanes.polynomial_learner import ClusterPolynomial
-from clusterproof.proofs.checking.candidate import candidates
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.learner_entries import fuzzed
 from clusterproof.spec.algebra.affine_flats import homogeneous
 from clusterproof.spec.errors import WrongClass

@@ -9,13 +9,13 @@ import pytest
 
 import clusterproof as cp
 from benchmarks.symbolic import Covers, Hulls
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.engines.random_games import Rung, sample
 from clusterproof.proofs.checking.engines.symbolic import teacher as engine
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import encoding_of
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic, symbolic_share
 from clusterproof.proofs.checking.engines.symbolic.version_space import Possible
 from clusterproof.proofs.checking.generators.draw import draw_case
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
 from clusterproof.proofs.kernel.terms import any_of
 from clusterproof.spec.concepts.concept_class import partitions

@@ -3,9 +3,9 @@
 import pytest
 
 from benchmarks.wrong_combinatorial import RIGHT, WRONG
-from clusterproof.proofs.checking.candidate import candidates
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
-from clusterproof.proofs.checking.judge.refereed_game import trial
+from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
@@ -35,7 +35,7 @@ def games(learner, size, count, until=None):
     (candidate,), rng = candidates(learner), Dice(0)
     for _ in range(count):
         case = draw_case(candidate, rng, Size(*size))
-        yield trial(candidate, *case, draw_teacher(rng), until=until)
+        yield play_refereed(candidate, *case, draw_teacher(rng), until=until)
 
 
 @pytest.mark.parametrize("learner", WRONG)

@@ -7,7 +7,8 @@ from operator import ne
 
 import numpy as np
 
-from clusterproof.proofs.checking.judge.refereed_game import Trial
+from clusterproof.proofs.checking.generators.lookup import generator_for
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.spec.points import Point
 from clusterproof.spec.replies import Merge, Split
 
@@ -15,14 +16,14 @@ from clusterproof.spec.replies import Merge, Split
 ALWAYS = ("repeated points", "fewer than k clusters", "over 64 points", "24 rounds or more")
 
 
-def situations(played: Trial) -> set[str]:
+def situations(played: RefereedGame) -> set[str]:
     """The names of those that apply."""
     problem = played.problem
-    own = problem.concepts.situations(problem.points, problem.k, played.target)
+    own = generator_for(problem.concepts).situations(problem.points, problem.k, played.target)
     return {*own, *(name for name, reached in _general(played) if reached)}
 
 
-def _general(played: Trial) -> Iterator[tuple[str, bool]]:
+def _general(played: RefereedGame) -> Iterator[tuple[str, bool]]:
     problem, target = played.problem, played.target
     points = list(problem.points[:300])
     ordered, values = sorted(points), set().union(*points)
