@@ -9,9 +9,11 @@ import numpy as np
 
 import clusterproof as cp
 from benchmarks.measure import Figure, duration
-from clusterproof.proofs.checking.engines.random_games import Rung, sample
-from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic
+from clusterproof.proofs.checking.engines.engine import Task, run_engine
+from clusterproof.proofs.checking.engines.random_games import random_games
+from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_games
 from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.tally import Rung
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.algebra.bitsets import literals
 from clusterproof.spec.algebra.coordinate_ranks import ranks
@@ -150,7 +152,7 @@ def time_to_refute(engine, candidate, rungs, seed):
     start, rng = time.process_time(), random.Random(seed)
     for batch in count():
         # Both engines meet the same sizes in the same order, so only the targets differ.
-        tally = engine(candidate, [rng.choice(rungs)], (seed, batch), 1)
+        tally = run_engine(candidate, engine, Task((seed, batch), 1, rungs=[rng.choice(rungs)]))
         if (spent := time.process_time() - start) > ALLOWANCE:
             return float("inf")
         if "pure" in tally.breaches:
@@ -167,10 +169,10 @@ def figures():
         (candidate,) = candidates(learner, cp.claims(concepts, cp.pure))
         sizes = (size for ladder in concepts.ladders() for size in ladder if size.m <= 65)
         rungs = [Rung(size) for size in sizes]
-        symbolic(candidate, rungs, "imports", 1)
+        run_engine(candidate, symbolic_games, Task("imports", 1, rungs=rungs))
         ours, theirs = (
             [time_to_refute(engine, candidate, rungs, seed) for seed in range(SEEDS)]
-            for engine in (symbolic, sample)
+            for engine in (symbolic_games, random_games)
         )
         spent = [sum(min(t, ALLOWANCE) for t in times) for times in (ours, theirs)]
         yield Figure(

@@ -56,9 +56,9 @@ from clusterproof.spec.concepts.intervals import Intervals as Intervals
 from clusterproof.spec.concepts.linear import Linear as Linear
 from clusterproof.spec.concepts.linear import Parity as Parity
 from clusterproof.spec.concepts.rectangles import Rectangles as Rectangles
+from clusterproof.spec.contract import Contract as Contract
 from clusterproof.spec.contract import Noisy as Noisy
 from clusterproof.spec.contract import Truthful as Truthful
-from clusterproof.spec.contract import legal_replies as legal_replies
 from clusterproof.spec.errors import GameError as GameError
 from clusterproof.spec.errors import InputError as InputError
 from clusterproof.spec.errors import LearnerError as LearnerError
@@ -79,6 +79,7 @@ from clusterproof.spec.invariants import pure as pure
 from clusterproof.spec.invariants import queries_at_most as queries_at_most
 from clusterproof.spec.invariants import worst_case as worst_case
 from clusterproof.spec.learner import Learner as Learner
+from clusterproof.spec.legal_replies import legal_replies as legal_replies
 from clusterproof.spec.partition import Partition as Partition
 from clusterproof.spec.partition import Proposal as Proposal
 from clusterproof.spec.points import Points as Points

@@ -20,11 +20,11 @@ from clusterproof.spec.claims import Assumption, Claims, claims
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.invariants import Invariant
+from clusterproof.spec.invariants import Judgeable
 from clusterproof.spec.learner import Factory, as_factory
 from clusterproof.spec.transcript import Transcript
 
-Claimed = Claims | ConceptClass | Invariant
+Claimed = Claims | ConceptClass | Judgeable
 
 
 def candidates_for(
@@ -117,15 +117,15 @@ def copy_of(found: Sequence[Candidate]) -> PickledCode[Sequence[Candidate]]:
 
 def _handles(pool: Pool, found: Sequence[Candidate]) -> list[CandidateHandle]:
     copies = handles(pool, copy_of(found))
-    return [replace(each, original=found[each.position]) for each in copies]
+    return [replace(each, original=found[each.at_home.position]) for each in copies]
 
 
 def _with_classes(report: Report, found: Sequence[Candidate]) -> Report:
-    """Put the caller's own concept classes back in the games that came from workers."""
-    classes = {c.id_of(each): c.claims.concepts for c in found for each in c.claims.invariants}
+    """Put the caller's own classes and contracts back in the games that came from workers."""
+    owners = {c.id_of(each): c for c in found for each in c.claims.invariants}
 
     def restored(result: Result) -> Result:
         game = result.counterexample
-        return replace(result, counterexample=game and game.among(classes[result.claim]))
+        return replace(result, counterexample=game and owners[result.claim].adopt(game))
 
     return replace(report, results=tuple(map(restored, report.results)))

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 from operator import and_, or_
+from typing import assert_never
 
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import to_bitset
-from clusterproof.spec.contract import TRUTHFUL, Contract
+from clusterproof.spec.contract import TRUTHFUL, Contract, is_by_quorum
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.legal_replies import is_legal, merges_among, no_legal_reply
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Accept, Merge, Reply, Split
+from clusterproof.spec.replies import Accept, Merge, Rejection, Reply, Split
+
+#: What is remembered of clusters is forgotten once it passes 64 MiB.
+MAX_CACHED_BITS = 2**29
 
 
 class VersionSpace:
@@ -42,7 +47,7 @@ class VersionSpace:
             if quorum < len(cluster):
                 rows = self._labels[list(cluster)]
                 held = [to_bitset((rows == j).sum(axis=0) >= quorum) for j in self._lanes]
-            if len(self._cache) * len(self.targets) * len(self._lanes) > 2**29:
+            if len(self._cache) * len(self.targets) * len(self._lanes) > MAX_CACHED_BITS:
                 self._cache.clear()
             known = self._cache[cluster] = pure, held
         return known
@@ -58,6 +63,8 @@ class VersionSpace:
 
     def allowing(self, reply: Reply, proposal: Partition) -> int:
         """The targets for which this reply, made of the proposal's clusters, is legal."""
+        if not is_by_quorum(self.contract):
+            return self._by_asking(reply, proposal, self.everything)
         match reply:
             case Split(cluster):
                 return self.everything & ~self.pure(cluster)
@@ -65,9 +72,19 @@ class VersionSpace:
                 return int(reduce(or_, map(and_, self._about(first)[1], self._about(second)[1])))
             case Accept():
                 return self.accepting(proposal)
+            case _:
+                assert_never(reply)
 
-    def rejections(self, proposal: Partition, alive: int) -> Iterator[tuple[Split | Merge, int]]:
-        """Each split, and each merge in one order, with the living targets that allow it."""
+    def rejections(
+        self, proposal: Partition, alive: int, *, both_orders: bool = False
+    ) -> Iterator[tuple[Rejection, int]]:
+        """Each split and each merge, with the living targets that allow it.
+
+        A merge whose order makes no difference is given once, unless `both_orders` are wanted.
+        """
+        if not is_by_quorum(self.contract):
+            yield from self._rejections_by_asking(proposal, alive)
+            return
         mergeable = []
         for cluster in proposal:
             pure, held = self._about(cluster)
@@ -77,6 +94,25 @@ class VersionSpace:
         for (first, ours), (second, theirs) in combinations(mergeable, 2):
             if together := reduce(or_, map(and_, ours, theirs)):
                 yield Merge(first, second), together
+                if both_orders:
+                    yield Merge(second, first), together
+
+    def _rejections_by_asking(
+        self, proposal: Partition, alive: int
+    ) -> Iterator[tuple[Rejection, int]]:
+        """For a contract with a rule of its own. Raises `Undecided` if a target has no reply."""
+        answered = self._by_asking(Accept(), proposal, alive)
+        every: list[Rejection] = [*map(Split, proposal), *merges_among(list(proposal))]
+        for reply in every:
+            if allowed := self._by_asking(reply, proposal, alive):
+                answered |= allowed
+                yield reply, allowed
+        if stuck := alive & ~answered:
+            raise no_legal_reply(self.contract, proposal, next(self.members(stuck)))
+
+    def _by_asking(self, reply: Reply, proposal: Partition, alive: int) -> int:
+        legal = partial(is_legal, self.contract, reply, proposal)
+        return sum(map(self.accepting, filter(legal, self.members(alive))))
 
     def members(self, bitset: int) -> Iterator[Partition]:
         """The targets in a bitset, in order."""

@@ -10,10 +10,11 @@ from itertools import chain, count
 from typing import TypeVar
 
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
-from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy, as_contract
+from clusterproof.spec.contract import TRUTHFUL, Contract, slug_of
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.invariants import FINISHES, PARTITIONS, Invariant, WorstCase, as_invariant
+from clusterproof.spec.invariants import FINISHES, PARTITIONS, Judgeable, WorstCase, as_invariant
 from clusterproof.spec.learner import as_factory, name_of
+from clusterproof.spec.legal_replies import as_contract
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
@@ -39,7 +40,7 @@ class Claims:
     """The invariants claimed on one class under one contract. Also a decorator for a learner."""
 
     concepts: ConceptClass
-    invariants: tuple[Invariant, ...]
+    invariants: tuple[Judgeable, ...]
     assuming: tuple[Assumption, ...] = ()
     contract: Contract = TRUTHFUL
 
@@ -56,10 +57,11 @@ class Claims:
     @property
     def slug(self) -> str:
         """The middle part of these claims' ids."""
-        if isinstance(self.contract, Noisy):
-            eta = self.contract.eta
-            return f"{self.concepts.slug}_noisy_{eta.numerator}_{eta.denominator}"
-        return self.concepts.slug
+        return "_".join(filter(None, (self.concepts.slug, slug_of(self.contract))))
+
+    def problem_on(self, points: object, k: int, seed: int = 0) -> Problem:
+        """A problem of the class and the contract that the claims are about."""
+        return Problem(points, self.concepts, k, seed=seed, contract=self.contract)
 
     def __call__(self, factory: F) -> F:
         earlier = claims_of(as_factory(factory))
@@ -75,7 +77,7 @@ class Claims:
 
 def claims(
     concepts: ConceptClass,
-    *invariants: Invariant,
+    *invariants: Judgeable,
     assuming: Assumption | Iterable[Assumption] = (),
     contract: Contract = TRUTHFUL,
 ) -> Claims:
@@ -90,7 +92,7 @@ def claims(
             "assuming takes distinct_points, exactly_k or a predicate(problem, target); "
             f"got {assuming!r}"
         )
-    named: dict[str, Invariant] = {}
+    named: dict[str, Judgeable] = {}
     for claimed in map(as_invariant, invariants):
         if claimed.name in (PARTITIONS.name, FINISHES.name):
             raise InputError(f"the name {claimed.name} is taken; use another")

@@ -1,18 +1,27 @@
-"""What a learner can claim about every game. These are data; the engines evaluate them."""
+"""What a learner can claim about every game, and what each claim means.
+
+The kinds of invariant differ in what they look at: the proposal, the number of queries, the
+learner, or a whole step. A new invariant is a subclass of `StepInvariant` or of `QueryLimit`.
+"""
 
 from __future__ import annotations
 
 import inspect
+import math
+import numbers
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple, final
+
+import numpy as np
 
 from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.learner import name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Rejection
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +33,18 @@ class Step:
     learner: Any
     proposal: Partition
     previous: Partition | None
-    reply: Split | Merge | None
+    reply: Rejection | None
+
+
+class Violation(NamedTuple):
+    """Why an invariant does not hold and, if it can name them, two points that show it."""
+
+    reason: str
+    points: tuple[int, ...] = ()
+
+
+class NoAnswer(Exception):
+    """A claim's own function returned something that decides nothing, such as None or NaN."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +54,62 @@ class Invariant:
     name: str
     statement: str
 
+    def could_fail_in(self, queries: int) -> bool:
+        """Whether a game of this length puts the invariant to the test."""
+        return True
 
+
+@final
 @dataclass(frozen=True)
 class Pure(Invariant):
     """No proposed cluster holds points of two target clusters."""
 
+    def violation(self, proposal: Partition, target: Partition) -> Violation | None:
+        """Two points that share a cluster of the proposal, and none of the target."""
+        if not len(strays := proposal.straying(target)):
+            return None
+        stray = strays.item(0)
+        head = proposal.leaders.item(stray)
+        reason = f"points {head} and {stray} share a cluster, and the target separates them"
+        return Violation(reason, (head, stray))
+
 
 @dataclass(frozen=True)
-class QueryBound(Invariant):
+class QueryLimit(Invariant, ABC):
+    """No game takes more queries than a limit that is known beforehand."""
+
+    @abstractmethod
+    def limit(self, problem: Problem) -> int | None:
+        """The most queries allowed, or None if the invariant says nothing of this problem."""
+
+    def violation(self, queries: int, limit: int) -> Violation | None:
+        """The query that passes the limit. The accepted one counts."""
+        if queries <= limit:
+            return None
+        return Violation(f"this is query {queries}, and the bound for this problem is {limit}")
+
+
+@dataclass(frozen=True)
+class QueryBound(QueryLimit):
     """No game takes more than `bound(problem)` queries."""
 
     bound: Callable[[Problem], float | Fraction]
+
+    def limit(self, problem: Problem) -> int:
+        return math.floor(_finite(self.bound(problem)))
+
+
+@dataclass(frozen=True)
+class WorstCase(QueryLimit):
+    """On `problem`, no target and no teacher force more than `at_most` queries."""
+
+    problem: Problem
+    at_most: int
+
+    def limit(self, problem: Problem) -> int | None:
+        # The class and the contract are those of the claims, which `claims()` has checked.
+        own = self.problem.among(problem.concepts, problem.contract)
+        return self.at_most if own == problem else None
 
 
 @dataclass(frozen=True)
@@ -53,17 +118,34 @@ class Potential(Invariant):
 
     measure: Callable[[Any], int]
 
+    def level(self, learner: object) -> float | Fraction:
+        """The potential's value, for the learner as it is now."""
+        return _finite(self.measure(learner))
+
+    def violation(self, before: float | Fraction | None, now: float | Fraction) -> Violation | None:
+        """What is wrong with this level. `before` is None in the first round."""
+        if now < 0 or now != math.floor(now):
+            return Violation(f"the potential is {now}, which is not a natural number")
+        if before is not None and now >= before:
+            return Violation(f"the potential went from {before} to {now}, and it must fall")
+        return None
+
+    def could_fail_in(self, queries: int) -> bool:
+        """It has to fall only from one round to the next."""
+        return queries > 1
+
 
 @dataclass(frozen=True)
-class WorstCase(Invariant):
-    """On `problem`, no target and no teacher force more than `at_most` queries."""
+class StepInvariant(Invariant, ABC):
+    """Something that holds of each `Step` of every game."""
 
-    problem: Problem
-    at_most: int
+    @abstractmethod
+    def violation(self, step: Step) -> Violation | None:
+        """What is wrong with this step, or None if the invariant holds there."""
 
 
 @dataclass(frozen=True)
-class Predicate(Invariant):
+class Predicate(StepInvariant):
     """`holds(step)` is true after each proposal."""
 
     holds: Callable[[Step], bool]
@@ -71,10 +153,34 @@ class Predicate(Invariant):
     def __call__(self, step: Step) -> bool:
         return self.holds(step)
 
+    def violation(self, step: Step) -> Violation | None:
+        value: object = self.holds(step)
+        if not isinstance(value, bool | np.bool_):
+            raise NoAnswer(f"returned {value!r:.60}, not True or False")
+        return None if value else Violation(f"{self.name}(step) is False")
+
+
+@final
+@dataclass(frozen=True)
+class RuleOfPlay(Invariant):
+    """What every learner claims. The game cannot go on without it, so breaking it ends the game."""
+
+
+#: Every kind that has a meaning. mypy holds the referee to this list, and `claims()` its caller.
+Judgeable = Pure | QueryLimit | Potential | StepInvariant | RuleOfPlay
 
 pure = Pure("pure", "every proposed cluster lies inside one target cluster")
-PARTITIONS = Invariant("proposes_partitions", "every proposal is a partition of the points")
-FINISHES = Invariant("finishes", "the learner reaches the target without raising")
+PARTITIONS = RuleOfPlay("proposes_partitions", "every proposal is a partition of the points")
+FINISHES = RuleOfPlay("finishes", "the learner reaches the target without raising")
+
+
+def _finite(value: Any) -> float | Fraction:
+    is_exact = isinstance(value, numbers.Rational)  # and may be too large to test as a float
+    is_finite = is_exact or (isinstance(value, numbers.Real) and math.isfinite(value))
+    if isinstance(value, bool) or not is_finite:
+        raise NoAnswer(f"returned {value!r:.60}, not a finite number")
+    number: float | Fraction = value
+    return number
 
 
 def queries_at_most(
@@ -117,11 +223,12 @@ def invariant(holds: Callable[[Step], bool]) -> Predicate:
     return Predicate(name, summary or f"{name} holds after every proposal", holds)
 
 
-def as_invariant(claimed: object) -> Invariant:
-    """Return the argument, refusing anything that the referee has no rule for."""
-    # A subclass may mean something else than its base, so types must match exactly.
-    has_rule = type(claimed) in (Pure, QueryBound, Potential, WorstCase, Predicate)
-    if isinstance(claimed, Invariant) and (has_rule or claimed in (PARTITIONS, FINISHES)):
+def as_invariant(claimed: object) -> Judgeable:
+    """Return the argument, refusing anything whose meaning is not written down."""
+    if isinstance(claimed, QueryLimit | Potential | StepInvariant):
+        return claimed
+    # The explorer and the game loop know these by heart, so a variation would not be followed.
+    if type(claimed) is Pure or (type(claimed) is RuleOfPlay and claimed in (PARTITIONS, FINISHES)):
         return claimed
     raise InputError(
         f"{claimed!r} is not an invariant that can be judged; use pure, queries_at_most(f), "

@@ -10,9 +10,10 @@ from typing import Any
 
 from clusterproof.spec.concepts.concept_class import MAX_TARGETS, ConceptClass, Size, as_concepts
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.contract import TRUTHFUL, Contract, as_contract
+from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError, TooLarge, Unlistable, whole
 from clusterproof.spec.inheritance import outdated
+from clusterproof.spec.legal_replies import as_contract
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.points import Points, as_points
 
@@ -43,11 +44,11 @@ class Problem:
         contract: Contract = TRUTHFUL,
     ) -> None:
         vars(self).update(
-            points=as_points(points),
+            points=(points := as_points(points)),
             concepts=as_concepts(concepts),
             k=_resolve_k(concepts, k),
             seed=whole("seed", seed, 0),
-            contract=as_contract(contract),
+            contract=as_contract(contract, len(points)),
         )
         concepts.validate(self.points, self.k)
 
@@ -104,19 +105,25 @@ class Problem:
 
     def under(self, contract: Contract | None) -> Problem:
         """The same problem under another contract, if one is given."""
-        return self if contract is None else self._with(contract=as_contract(contract))
+        return (
+            self if contract is None else self.among(self.concepts, as_contract(contract, self.m))
+        )
 
-    def among(self, concepts: ConceptClass) -> Problem:
-        """The same problem, with another object standing for its class."""
-        return self._with(concepts=concepts)
+    def among(self, concepts: ConceptClass, contract: Contract | None = None) -> Problem:
+        """The same problem, with other objects standing for its class and its contract.
 
-    def _with(self, **changes: object) -> Problem:
-        twin = copy.copy(self)
-        vars(twin).update(changes)  # a copy starts without the list of targets
+        Unlike `dataclasses.replace`, this does not check the points again.
+        """
+        twin = copy.copy(self)  # a copy starts without the list of targets
+        vars(twin).update(concepts=concepts, contract=contract or self.contract)
         return twin
 
-    def __getstate__(self) -> dict[str, object]:
+    def field_values(self) -> dict[str, Any]:
+        """The arguments that would make this problem again."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.field_values()
 
     def __repr__(self) -> str:
         points = list(self.points) if self.m * self.dim <= 200 else f"<{self.m} × {self.dim}>"

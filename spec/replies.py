@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
 from clusterproof.spec.partition import Cluster, Partition
 
@@ -28,17 +29,35 @@ class Merge:
     second: Cluster
 
 
-Reply = Accept | Split | Merge
+#: What a learner can hear. Code that tells the kinds apart ends in `assert_never`, so that mypy
+#: lists every place that a new kind has to be taught to.
+Rejection = Split | Merge
+Reply = Accept | Rejection
+
+
+def named_clusters(reply: Reply) -> tuple[Cluster, ...]:
+    """The clusters that the reply speaks of, in its order."""
+    match reply:
+        case Merge(first, second):
+            return first, second
+        case Split(cluster):
+            return (cluster,)
+        case Accept():
+            return ()
+        case _:
+            assert_never(reply)
+
+
+def is_well_formed(reply: Reply, proposal: Partition) -> bool:
+    """Whether the reply names distinct clusters of the proposal. It may still be untrue."""
+    if isinstance(reply, Merge) and reply.first == reply.second:
+        return False
+    return all(map(proposal.__contains__, named_clusters(reply)))
 
 
 def named_points(reply: Reply) -> tuple[int, ...]:
     """One point of each cluster that the reply names, which with the proposal identifies it."""
-    match reply:
-        case Merge(first, second):
-            return next(iter(first)), next(iter(second))
-        case Split(cluster):
-            return (next(iter(cluster)),)
-    return ()
+    return tuple([next(iter(cluster)) for cluster in named_clusters(reply)])
 
 
 def reply_naming(proposal: Partition, points: Sequence[int]) -> Reply:

@@ -10,6 +10,7 @@ from typing import overload
 import numpy as np
 
 from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.contract import Contract
 from clusterproof.spec.notebook_display import Displayable
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
@@ -57,9 +58,9 @@ class Transcript(Displayable):
         """Whether the game ended with the target found."""
         return bool(self.rounds) and self.rounds[-1].reply == Accept()
 
-    def among(self, concepts: ConceptClass) -> Transcript:
-        """The same game, with another object standing for its class."""
-        return replace(self, problem=self.problem.among(concepts))
+    def among(self, concepts: ConceptClass, contract: Contract | None = None) -> Transcript:
+        """The same game, with other objects standing for its class and its contract."""
+        return replace(self, problem=self.problem.among(concepts, contract))
 
 
 class Rounds(Sequence[Round]):

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from clusterproof.impl.teachers.strategies import first
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -18,6 +20,17 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def scripted():
+    """Makes a teacher that gives these replies in turn, true or not, and then legal ones."""
+
+    def teacher(replies):
+        script = iter(replies)
+        return lambda turn: next(script, None) or first(turn)
+
+    return teacher
 
 
 @pytest.fixture

@@ -48,7 +48,9 @@ def run(arguments: argparse.Namespace) -> int:
             outcome = replay_on(pool, found, outcome.game, Effort(timeout=arguments.timeout))
     report = outcome.report
     if arguments.json:
-        document = {"format": FORMAT, "ok": True} if report is None else report_document(report)
+        document = (
+            {"format": FORMAT, "ok": outcome.ok} if report is None else report_document(report)
+        )
         print_json({**document, "status": outcome.status, "game": game_document(outcome.game)})
     else:
         show(_lines(outcome))
@@ -58,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         from clusterproof.views.pages import replay_page  # Jinja is loaded only for a page
 
         write_atomically(arguments.html, replay_page(outcome).encode())
-    return 0 if report is None else report.exit_code
+    return outcome.exit_code
 
 
 def _lines(outcome: Replay) -> Iterator[Line]:
@@ -71,6 +73,10 @@ def _lines(outcome: Replay) -> Iterator[Line]:
     if flaw := outcome.game.flaw:
         yield [f"saved against {flaw.claim}", flaw.reason and f": {flaw.reason}"]
         yield from ([line] for line in flaw.traceback.splitlines())
+    if not outcome.ok:
+        unchecked = f"{outcome.game.problem.contract!r} is not built in, so no reply was checked"
+        yield [Span(outcome.status, "bold"), f": {unchecked}. Name the learner that claims it."]
+        return
     checked = "every reply is legal for the target."
     if outcome.game.target is None:
         checked = "it has no target yet, and no conflict among its replies was found."

@@ -6,20 +6,23 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, assert_never
 
 import msgspec
 
+import clusterproof
 from clusterproof.files.atomic import write_atomically
 from clusterproof.impl.game import why_illegal
-from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.concepts.concept_class import ConceptClass, snake_case
 from clusterproof.spec.concepts.registry import built_in_classes
 from clusterproof.spec.concepts.stand_in import StandIn
-from clusterproof.spec.contract import TRUTHFUL, Noisy
-from clusterproof.spec.errors import InputError, TooLarge
+from clusterproof.spec.contract import TRUTHFUL, Contract, description, is_by_quorum
+from clusterproof.spec.errors import InputError, TooLarge, Undecided
+from clusterproof.spec.legal_replies import as_contract, is_legal
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Accept, Merge, Reply, Split
+from clusterproof.spec.replies import Accept, Merge, Reply, Split, is_well_formed
+from clusterproof.spec.stand_ins import ContractStandIn
 from clusterproof.spec.transcript import Flaw, Round, Transcript
 
 FORMAT = 1
@@ -38,9 +41,10 @@ class _Round(msgspec.Struct):
     reply: Literal["accept"] | _Reply
 
 
-class _Noise(msgspec.Struct):
-    name: Literal["noisy"]
-    eta: str
+class _UsersContract(msgspec.Struct, forbid_unknown_fields=True):
+    name: Annotated[str, msgspec.Meta(min_length=1)]
+    built_in: bool
+    parameters: dict[str, Any]
 
 
 class _Game(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -48,7 +52,7 @@ class _Game(msgspec.Struct, kw_only=True, omit_defaults=True):
     claim: str | None = None
     learner: str | None = None
     concepts: dict[str, Any] = msgspec.field(name="class")
-    contract: _Noise | None = None
+    contract: dict[str, Any] | None = None
     k: int
     seed: int
     points: list[list[int | str]]
@@ -69,13 +73,12 @@ def game_document(game: Transcript, learner: str | None = None) -> Any:
     """The game as JSON values, with the name of the learner that played it if that is given."""
     problem, flaw = game.problem, game.flaw or Flaw("")
     target = _target(game)
-    noisy = problem.contract if isinstance(problem.contract, Noisy) else None
     saved = _Game(
         format=FORMAT,
         claim=encodable(flaw.claim) or None,
         learner=learner,
         concepts={"name": problem.concepts.name, **problem.concepts.parameters},
-        contract=_Noise("noisy", str(noisy.eta)) if noisy else None,
+        contract=None if problem.contract == TRUTHFUL else description(problem.contract),
         k=problem.k,
         seed=problem.seed,
         points=[[x if isinstance(x, int) else str(x) for x in point] for point in problem.points],
@@ -99,12 +102,16 @@ def _target(game: Transcript) -> Partition | None:
 
 
 def _saved_round(played: Round) -> _Round:
-    reply: Literal["accept"] | _Reply = "accept"
+    reply: Literal["accept"] | _Reply
     match played.reply:
+        case Accept():
+            reply = "accept"
         case Split(cluster):
             reply = _Reply(split=sorted(cluster))
         case Merge(first, second):
             reply = _Reply(merge=(sorted(first), sorted(second)))
+        case _:
+            assert_never(played.reply)
     return _Round(played.proposal.lists(), reply)
 
 
@@ -137,12 +144,15 @@ def save_game(
     write_atomically(Path(path), encode_game(game, learner))
 
 
-def load_game(path: str | os.PathLike[str]) -> Transcript:
-    """Read a saved game, refusing one whose target or replies break the rules."""
-    return open_game(Path(path))[0]
+def load_game(path: str | os.PathLike[str], *, contract: Contract | None = None) -> Transcript:
+    """Read a saved game, refusing one whose target or replies break the rules.
+
+    The replies of a user's contract are checked only if that `contract` is given.
+    """
+    return open_game(Path(path), contract)[0]
 
 
-def open_game(path: Path) -> tuple[Transcript, str | None]:
+def open_game(path: Path, contract: Contract | None = None) -> tuple[Transcript, str | None]:
     """As `load_game`, with the name of the learner if the file has it."""
     try:
         with path.open(encoding="utf-8-sig") as file:
@@ -157,7 +167,7 @@ def open_game(path: Path) -> tuple[Transcript, str | None]:
         if header.results:
             raise InputError("it is a report; give the file named in a result's `saved`")
         saved = msgspec.json.decode(text, type=_Game)
-        return _transcript(saved), saved.learner
+        return _transcript(saved, contract), saved.learner
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except TooLarge as error:
@@ -176,12 +186,12 @@ def _refuse_nesting(value: Any) -> None:
         inner = (each.values() if isinstance(each, dict) else each for each in level)
         level = [x for each in inner for x in each if isinstance(x, list | dict)]
     if level:
-        raise TooLarge(f"its class nests more than {MAX_DEPTH} deep, the limit")
+        raise TooLarge(f"its class or contract nests more than {MAX_DEPTH} deep, the limit")
 
 
-def _concepts(description: dict[str, Any]) -> ConceptClass:
-    _refuse_nesting(description)
-    parameters = dict(description)
+def _concepts(saved: dict[str, Any]) -> ConceptClass:
+    _refuse_nesting(saved)
+    parameters = dict(saved)
     if not isinstance(name := parameters.pop("name", None), str) or not name.strip():
         raise InputError("its class has no name")
     if (kind := built_in_classes().get(name)) is None:
@@ -194,8 +204,34 @@ def _concepts(description: dict[str, Any]) -> ConceptClass:
         ) from None
 
 
-def _transcript(saved: _Game) -> Transcript:
-    contract = Noisy(saved.contract.eta) if saved.contract else TRUTHFUL
+def _contract(saved: dict[str, Any] | None) -> Contract:
+    if saved is None:
+        return TRUTHFUL
+    _refuse_nesting(saved)
+    parameters = dict(saved)
+    if parameters.get("built_in") is False:
+        users = msgspec.convert(saved, _UsersContract)
+        return ContractStandIn(users.name, users.parameters)
+    # A built-in contract is one that the package exports.
+    name = str(parameters.pop("name", ""))
+    exported = {snake_case(each): each for each in dir(clusterproof) if each[0].isupper()}
+    kind = getattr(clusterproof, exported[name]) if name in exported else None
+    if not (isinstance(kind, type) and issubclass(kind, Contract)) or kind is Contract:
+        raise InputError(f"this version has no contract named {name!r:.80}")
+    try:
+        return kind(**parameters)
+    except TypeError:
+        raise InputError(
+            f"the contract {name} cannot have the parameters {parameters!r:.80}"
+        ) from None
+
+
+def _transcript(saved: _Game, given: Contract | None) -> Transcript:
+    contract = _contract(saved.contract)
+    if given is not None:
+        if contract != as_contract(given):
+            raise InputError(f"its contract is {contract!r}, not {given!r}")
+        contract = given
     concepts = _concepts(saved.concepts)
     problem = Problem(saved.points, concepts, saved.k, seed=saved.seed, contract=contract)
     clusters = saved.target
@@ -211,9 +247,9 @@ def _transcript(saved: _Game) -> Transcript:
             if rounds and rounds[-1].reply == Accept():
                 raise InputError("the game goes on after an accept")
             rounds.append(_round(each, problem, target))
-        except InputError as error:
+        except (InputError, Undecided) as error:
             raise InputError(f"round {number}: {error}") from None
-    if target is None:
+    if target is None and is_by_quorum(contract):
         _refuse_conflict(problem, rounds)
     if stray := [point for point in saved.offending if not 0 <= point < problem.m]:
         raise InputError(f"there is no point {stray[0]} to be offending")
@@ -227,12 +263,17 @@ def _transcript(saved: _Game) -> Transcript:
 
 def _round(saved: _Round, problem: Problem, target: Partition | None) -> Round:
     proposal, reply = Partition(saved.proposal, problem.m), _reply(saved.reply)
-    if target is None:
+    contract = problem.contract
+    if target is None and is_by_quorum(contract):
         # With no target, a reply must at least be legal for the one that suits it best.
         apart, one = Partition.singletons(problem.m), Partition.from_labels([0] * problem.m)
         target = apart if isinstance(reply, Split) else one
-    if not problem.contract.allows(reply, proposal, target):
-        raise InputError(f"the teacher {why_illegal(reply, proposal)}")
+    if target is None or (isinstance(contract, ContractStandIn) and reply != Accept()):
+        legal = is_well_formed(reply, proposal)
+    else:
+        legal = is_legal(TRUTHFUL if reply == Accept() else contract, reply, proposal, target)
+    if not legal:
+        raise InputError(f"the teacher {why_illegal(reply, proposal, contract)}")
     return Round(proposal, reply)
 
 

@@ -6,9 +6,10 @@ import importlib
 
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.concepts.registry import built_in_classes
-from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy, as_contract
+from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy
 from clusterproof.spec.errors import InputError, WrongClass, suggest
 from clusterproof.spec.learner import Factory
+from clusterproof.spec.legal_replies import as_contract
 
 #: The module of each shipped learner, below the package.
 LEARNERS = {

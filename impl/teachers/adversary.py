@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import count
 
-from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
+from clusterproof.impl.game import recorded_game
 from clusterproof.impl.version_space import space_of
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.errors import GameError, TooLarge, Undecided, whole
+from clusterproof.spec.contract import is_by_quorum
+from clusterproof.spec.errors import InputError, TooLarge, Undecided, whole
 from clusterproof.spec.learner import Factory, as_factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.replies import Accept, Reply
-from clusterproof.spec.transcript import Round, Rounds, Transcript
+from clusterproof.spec.transcript import Transcript
 
 MAX_AUDIT_POINTS = 9
 MAX_AUDIT_PROPOSALS = 20_000_000
@@ -51,21 +52,16 @@ class Adversary:
         `max_queries`. Each carries the transcript so far.
         """
         limit, alive = whole("max_queries", max_queries), self._space.everything
-        record = Rounds(self.problem.m)
-        try:
-            with borrowed_randomness():
-                player = GuardedLearner(as_factory(learner), self.problem)
-                while len(record) < limit:
-                    proposal = player.propose()
-                    reply, alive = self.answer(proposal, alive)
-                    record.append(Round(proposal, reply))
-                    if isinstance(reply, Accept):
-                        return Transcript(self.problem, proposal, record)
-                    player.observe(reply)
-            raise Undecided(f"no proposal was accepted in {limit:,} queries (max_queries)")
-        except GameError as error:
-            error.transcript = Transcript(self.problem, next(self._space.members(alive)), record)
-            raise
+
+        def answer(proposal: Partition) -> Reply:
+            nonlocal alive
+            reply, alive = self.answer(proposal, alive)
+            return reply
+
+        def target() -> Partition:
+            return next(self._space.members(alive))
+
+        return recorded_game(as_factory(learner), self.problem, answer, limit, target)
 
     def fewest_queries(self) -> int:
         """The shortest game that any learner can have with this teacher, by trying every proposal.
@@ -73,6 +69,8 @@ class Adversary:
         This checks a lower bound without trusting the search that found it. Raises `TooLarge`
         past 9 points or 20,000,000 proposals.
         """
+        if not is_by_quorum(contract := self.problem.contract):
+            raise InputError(f"fewest_queries() cannot follow the allows() of {contract!r}")
         refusal = TooLarge(
             f"trying every proposal is limited to {MAX_AUDIT_POINTS} points and "
             f"{MAX_AUDIT_PROPOSALS:,} proposals in all; use a smaller problem"

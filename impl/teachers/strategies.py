@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from clusterproof.impl.teachers.turn import Teacher, Turn
+from clusterproof.spec.contract import is_by_quorum
 from clusterproof.spec.errors import InputError, suggest
-from clusterproof.spec.partition import Indices
-from clusterproof.spec.replies import Accept, Merge, Reply
+from clusterproof.spec.legal_replies import is_legal, merges_among, no_legal_reply
+from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.replies import Accept, Merge, Reply, Split, reply_naming
+from clusterproof.spec.transcript import Round
 
 # Given a turn and some of its clusters, the positions among them in order of preference.
 Order = Callable[[Turn, Indices], Iterable[int]]
@@ -57,12 +61,27 @@ class Preference:
     swap: bool = False
 
     def __call__(self, turn: Turn) -> Reply:
+        if not is_by_quorum(turn.problem.contract):
+            return self._first_allowed(turn)
         can_split = len(turn.impure) > 0
         if not (can_split and self.splits_first) and (
             merge := turn.merge(self.order(turn, turn.held))
         ):
             return Merge(merge.second, merge.first) if self.swap else merge
         return turn.split(next(iter(self.order(turn, turn.impure)))) if can_split else Accept()
+
+    def _first_allowed(self, turn: Turn) -> Reply:
+        """Under a contract with a rule of its own, put one reply after another to that rule."""
+        proposal, contract = turn.proposal, turn.problem.contract
+        # An order may name only its favourites, and then the other clusters follow.
+        positions = dict.fromkeys([*self.order(turn, proposal.heads), *range(len(proposal))])
+        clusters = list(map(list(proposal).__getitem__, positions))
+        merges = (Merge(m.second, m.first) if self.swap else m for m in merges_among(clusters))
+        kinds: list[Iterable[Reply]] = [[Accept()], map(Split, clusters), merges]
+        for reply in chain.from_iterable(kinds if self.splits_first else kinds[::-1]):
+            if is_legal(contract, reply, proposal, turn.target):
+                return reply
+        raise no_legal_reply(contract, proposal, turn.target)
 
 
 #: Gives the first legal reply.
@@ -78,10 +97,38 @@ def random_teacher(seed: int | random.Random) -> Teacher:
     return lambda turn: either[rng.getrandbits(1)](turn)
 
 
-def scripted(replies: Iterable[Reply]) -> Teacher:
-    """A teacher that gives these replies in turn, true or not, and then the first legal ones."""
-    script = iter(replies)
-    return lambda turn: next(script, None) or first(turn)
+def following(script: Sequence[Round], then: Teacher = first) -> Teacher:
+    """A teacher that replies as in `script` while the proposals match, and otherwise as `then`.
+
+    Past the script's end it answers a proposal as it last did, so that a circle goes on.
+    """
+    steps = iter(script)
+    earlier: dict[Partition, Reply] = {}
+
+    def teacher(turn: Turn) -> Reply:
+        step = next(steps, None)
+        if step is not None and step.proposal == turn.proposal:
+            earlier[step.proposal] = step.reply
+        return earlier.get(turn.proposal) or then(turn)
+
+    return teacher
+
+
+def naming(script: Iterable[Sequence[int]]) -> Teacher:
+    """A teacher that names the clusters of these points in turn, whatever is proposed.
+
+    It skips a step that would be an illegal reply, and past the end gives the first legal one.
+    """
+    steps = iter(script)
+
+    def teacher(turn: Turn) -> Reply:
+        for points in steps:
+            reply = reply_naming(turn.proposal, points)
+            if is_legal(turn.problem.contract, reply, turn.proposal, turn.target):
+                return reply
+        return first(turn)
+
+    return teacher
 
 
 def as_teacher(teacher: Teacher | str, seed: int) -> Teacher:

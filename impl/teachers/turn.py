@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from clusterproof.spec.contract import legal_replies
+from clusterproof.spec.legal_replies import legal_replies
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Reply, Split
@@ -17,6 +17,7 @@ class Turn:
 
     `impure` are the clusters that can be split. Target cluster `owners[i]` holds a quorum of
     cluster `held[i]`, so two held clusters can be merged when they have an owner in common.
+    These follow the contract's `quorum`, and `replies()` follows all of its rule.
     """
 
     __slots__ = ("held", "impure", "owners", "problem", "proposal", "target")

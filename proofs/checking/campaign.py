@@ -5,43 +5,48 @@ from __future__ import annotations
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.copy_checks import doubt_of_breach, play_like_copies
-from clusterproof.proofs.checking.engines.random_games import Rung, repeat
-from clusterproof.proofs.checking.engines.saved_games import recheck, seconds_on_half
-from clusterproof.proofs.checking.engines.shrink import confirm, not_broken_again, shrink
-from clusterproof.proofs.checking.engines.symbolic.version_space import SOLVING
-from clusterproof.proofs.checking.job_plan import WARM_UP_TIMEOUTS, Effort, Schedule
-from clusterproof.proofs.checking.judge.floor import Evidence
-from clusterproof.proofs.checking.judge.journalled_learner import recover
-from clusterproof.proofs.checking.judge.refereed_game import Breach
-from clusterproof.proofs.checking.judge.tally import Doubt, Tally, portable
-from clusterproof.proofs.checking.judge.verdict_from_tally import (
-    STATE_THE_LIMIT,
-    TRUE_ENCODING,
-    TRUE_KEY,
-    finding_of,
-    held_to_floor,
+from clusterproof.proofs.checking.engines.saved_games import repeated_games, saved_games
+from clusterproof.proofs.checking.engines.shrink import shrink
+from clusterproof.proofs.checking.job_plan import WARM_UP_TIMEOUTS, Effort, JobPlan
+from clusterproof.proofs.checking.judge.confirmation import (
+    confirm,
+    confirm_refutations,
+    not_broken_again,
 )
-from clusterproof.proofs.verdicts import Result, Verdict
+from clusterproof.proofs.checking.judge.floor import Evidence
+from clusterproof.proofs.checking.judge.refereed_game import Breach
+from clusterproof.proofs.checking.judge.tally import Count, Doubt, Tally
+from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, result_of
+from clusterproof.proofs.checking.lost_jobs import tally_of_lost_job
+from clusterproof.proofs.verdicts import Finding, Result, Verdict
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.stand_ins import portable
 from clusterproof.spec.transcript import Transcript
 
-#: Doubling the points may make a polynomial learner this many times slower.
-SLOWER_ON_DOUBLING = 32
 #: To reach the floor, a campaign may run over by this many budgets, and by at least these seconds.
 OVERTIME_BUDGETS = 2
 LEAST_OVERTIME = 20
 #: Not every game counts for every claim, so the missing ones are asked for up to this many times.
 TOP_UPS = 8
+#: Once the author has a bug to look at, the other claims get only this share of the budget more.
+AFTER_A_FAILURE = 1 / 20
+#: Shrinking may take this share of the budget, and at least these seconds.
+SHRINKING_SHARE, LEAST_SHRINKING = 0.5, 2
+#: About so many of the workers' games are played again in another process.
+GAMES_TO_REPEAT = 30
+#: How often progress is reported, in seconds.
+PROGRESS_SECONDS = 0.2
 
 
 class Campaign:
@@ -55,10 +60,11 @@ class Campaign:
         progress: Callable[[float], None] = lambda _: None,
     ) -> None:
         self._pool, self._handle, self._effort, self._progress = pool, handle, effort, progress
-        self._timed, self._schedule = effort.games is None, Schedule(handle, effort)
-        self._job = self._schedule.job
-        self._tally, self._rungs = Tally(), list[Rung]()
-        self._confirmed: dict[str, Breach] = {}
+        self._timed, self._plan, self._tally = (
+            effort.games is None,
+            JobPlan(handle, effort),
+            Tally(),
+        )
         self._complete = self._sampling = self._topping_up = False
         self._needs_floor = True
         self._start, self._deadline = time.monotonic(), math.inf
@@ -66,23 +72,68 @@ class Campaign:
     def run(self, corpus: Sequence[Transcript] = ()) -> None:
         """Do all the work."""
         if self._timed:  # the budget is for games, not for loading and warming up
-            self._gather(self._schedule.warming(self._pool.size))
+            self._gather(self._plan.warming(self._pool.size))
         self._start = time.monotonic()
         self._deadline = self._start + self._effort.budget if self._timed else math.inf
         if corpus:
-            self._gather([self._job(recheck, list(map(portable, corpus)))])
-        self._sampling = True
-        sampling = self._schedule.sampling(self._rungs, self._seconds_left)
-        # Under a budget, a worker that would wait for the last ladder samples the others' sizes.
-        self._gather(self._schedule.opening(self._pool.size), sampling if self._timed else None)
-        if self._rungs:
-            self._gather(sampling)
-        self._sampling = False
+            self._gather([self._saved(corpus)])
+        self._search()
         self._reach_floor()
         self._conclude()
 
+    def replay(self, game: Transcript) -> None:
+        """Try this game. A `worst_case` claim has a problem of its own, so that is explored."""
+        if game.flaw and game.flaw.undecided:
+            # A leak or a rare coin toss does not show in one game, so check all over again.
+            return self.run([game])
+        # "Fixed" is said of this game alone, so it takes no floor of other games.
+        self._needs_floor = False
+        self._gather([self._saved([game]), *self._plan.worst_cases()])
+        self._conclude(shrinking=False)
+
+    def salvage(self) -> None:
+        """After Ctrl-C, confirm the refutations that were found, as they are."""
+        if not self._complete:
+            confirm_refutations(self._tally, {}, self._confirm_all)
+
+    def findings(self) -> dict[str, Finding]:
+        """What the judge says of each invariant, by name. None is green unless the run ended."""
+        findings = {}
+        for name, heading in self._handle.headings.items():
+            worst_case = name in self._handle.worst_cases
+            finding = finding_of(
+                self._tally,
+                heading.claim,
+                name,
+                worst_case=worst_case,
+                needs_floor=self._needs_floor,
+            )
+            if not self._complete and not finding.counterexample:
+                detail = "interrupted" + (finding.summary and f" after {finding.summary}")
+                finding = replace(finding, verdict=Verdict.UNKNOWN, detail=detail)
+            findings[name] = finding
+        return findings
+
+    def results(self) -> list[Result]:
+        """One result for each claim."""
+        headings = self._handle.headings
+        return [result_of(headings[name], finding) for name, finding in self.findings().items()]
+
+    def _saved(self, games: Sequence[Transcript]) -> Job[Tally]:
+        return self._plan.run(partial(saved_games, games=list(map(portable, games))))
+
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()
+
+    def _search(self) -> None:
+        """Explore the tiny problems, find which sizes the learner copes with, and sample them."""
+        self._sampling = True
+        sampling = self._plan.sampling(self._tally.rungs, self._seconds_left)
+        # Under a budget, a worker that would wait for the last ladder samples the others' sizes.
+        self._gather(self._plan.opening(self._pool.size), sampling if self._timed else None)
+        if self._tally.rungs:
+            self._gather(sampling)
+        self._sampling = False
 
     def _reach_floor(self) -> None:
         """Play what the claims still lack for a pass, however slow the learner is."""
@@ -94,182 +145,112 @@ class Campaign:
             if not (lacking := self._weakest_evidence()):
                 break
             if self._seconds_left() <= 0:
-                self._tally.counts["out_of_time"] += 1
+                self._tally.counts[Count.OUT_OF_TIME] += 1
                 break
-            self._gather(
-                self._schedule.topping_up(lacking, self._rungs, attempt, self._seconds_left)
-            )
+            rungs = self._tally.rungs
+            self._gather(self._plan.topping_up(lacking, rungs, attempt, self._seconds_left))
             if self._weakest_evidence() == lacking and self._seconds_left() > 0:
                 break  # more of the same games would not count either
         self._topping_up = False
 
     def _weakest_evidence(self) -> Evidence | None:
         """That of the undecided claim which is furthest from the floor, if any is short of it."""
-        names = (
-            self._handle.headings.keys() - self._handle.worst_cases - self._tally.breaches.keys()
-        )
+        names = self._handle.headings.keys() - self._handle.worst_cases - set(self._tally.breaches)
         short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
         return max(short, key=lambda evidence: evidence.missing, default=None)
 
-    def salvage(self) -> None:
-        """After Ctrl-C, confirm the refutations that were found, as they are."""
-        if not self._complete:
-            self._confirm({name: [game] for name, game in self._refuting().items()})
-
-    def replay(self, game: Transcript) -> None:
-        """Try this game. A `worst_case` claim has a problem of its own, so that is explored."""
-        if game.flaw and game.flaw.undecided:
-            # A leak or a rare coin toss does not show in one game, so check all over again.
-            return self.run([game])
-        # "Fixed" is said of this game alone, so it takes no floor of other games.
-        self._needs_floor = False
-        self._gather([self._job(recheck, [portable(game)]), *self._schedule.worst_cases()])
-        self._conclude(shrinking=False)
-
-    def _gather(self, jobs: Iterable[Job[Any]], spare: Iterator[Job[Any]] | None = None) -> None:
-        """Run jobs side by side, and `spare` ones as well once there are sizes for them.
-
-        For a fixed scope, outcomes are taken in order, so that workers make no difference.
-        """
+    def _gather(
+        self, jobs: Iterable[Job[Tally]], spare: Iterator[Job[Tally]] | None = None
+    ) -> None:
+        """Run jobs side by side, and `spare` ones as well once there are sizes for them."""
         waiting = iter(jobs)
         with _running(self._pool, ()) as queue:
             while not self._tally.doubt:
                 running = [future for future in queue if not future.done()]
-                ready = [f for f in queue if f not in running and (self._timed or f is queue[0])]
-                if ready:
+                # A fixed scope takes outcomes in order, so that the workers make no difference.
+                takeable = list(queue) if self._timed else list(queue)[:1]
+                if ready := [future for future in takeable if future not in running]:
                     queue.remove(ready[0])
                     self._take(ready[0].result())
-                elif len(running) < self._pool.size and (
-                    job := self._next(waiting) or (spare and self._rungs and self._next(spare))
-                ):
+                elif len(running) < self._pool.size and (job := self._next(waiting, spare)):
                     queue.append(self._pool.submit(job))
                 elif not queue:
                     return
                 else:
-                    wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+                    wait(running, timeout=PROGRESS_SECONDS, return_when=FIRST_COMPLETED)
                     self._report_progress()
 
-    def _next(self, waiting: Iterator[Job[Any]]) -> Job[Any] | None:
-        out_of_time = self._tally.settled and time.monotonic() > self._deadline
-        return None if out_of_time else next(waiting, None)
+    def _next(
+        self, waiting: Iterator[Job[Tally]], spare: Iterator[Job[Tally]] | None
+    ) -> Job[Tally] | None:
+        if self._has_failed() and self._seconds_left() < 0:
+            return None
+        return next(waiting, None) or (next(spare, None) if spare and self._tally.rungs else None)
+
+    def _has_failed(self) -> bool:
+        return bool(self._tally.refuting) or self._tally.has_endless_game
 
     def _report_progress(self) -> None:
-        effort, spent = self._effort, time.monotonic() - self._start
-        done = self._tally.counts["games"] / effort.games if effort.games else spent / effort.budget
-        self._progress(min(done, 1))
+        effort, games = self._effort, self._tally.counts[Count.GAMES]
+        spent = time.monotonic() - self._start
+        self._progress(min(1, games / effort.games if effort.games else spent / effort.budget))
 
-    def _take(self, outcome: Outcome[Any]) -> None:
+    def _take(self, outcome: Outcome[Tally]) -> None:
         if outcome.refusal:
             raise InputError(outcome.refusal)
-        tally = outcome.value or Tally()
-        if isinstance(tally, tuple):
-            tally, rungs = tally
-            self._rungs += rungs
-        if outcome.failure and outcome.notes == (SOLVING,):
-            tally.counts["symbolic_gave_up"] += 1
-            tally.limits.append(f"the solver {outcome.failure}")
-        elif outcome.failure:
-            game = recover(outcome.notes, self._handle.concepts, self._handle.contract)
-            if game and outcome.waited and self._is_merely_slow(game, outcome.waited):
-                tally.counts["unfinished"] += 1
-                tally.limits.append(f"a game on {game.problem.m:,} points was too slow to finish")
-            else:
-                who = "the learner, or a claim's function," if game else "the check"
-                hint = "; if it is only slow, raise the timeout" if outcome.waited else ""
-                hint += f". {STATE_THE_LIMIT}" if hint and self._topping_up else ""
-                tally.doubt = Doubt(f"{who} {outcome.failure}{hint}", game)
+        tally = outcome.value
+        if outcome.failure or tally is None:
+            phase = {"sampling": self._sampling, "topping_up": self._topping_up}
+            tally = tally_of_lost_job(outcome, self._pool, self._plan, **phase)
         self._tally.add(tally)
-        if self._timed and self._tally.settled:
-            # The author has a bug to look at. The other claims get a little longer, not all of it.
-            self._deadline = min(self._deadline, time.monotonic() + self._effort.budget / 20)
-
-    def _is_merely_slow(self, game: Transcript, waited: float) -> bool:
-        """Whether half of these points are slow already, so that the silence is no sudden jump."""
-        if game.problem.m < 8 or not self._sampling:
-            return False
-        half = self._pool.submit(self._job(seconds_on_half, game)).result()
-        return half.failure is None and (half.value or 0) > waited / SLOWER_ON_DOUBLING
-
-    def _refuting(self) -> dict[str, Transcript]:
-        found = self._tally.breaches.items()
-        return {name: each.game for name, each in found if each.verdict is Verdict.REFUTED}
+        if self._timed and self._has_failed():
+            soon = time.monotonic() + AFTER_A_FAILURE * self._effort.budget
+            self._deadline = min(self._deadline, soon)
 
     def _conclude(self, shrinking: bool = True) -> None:
         """Shrink and confirm each refutation, and repeat some games in a process of their own."""
-        tally, found = self._tally, self._refuting()
-        seconds = max(2, self._effort.budget / 2) if self._timed else math.inf
-        jobs = [self._job(shrink, *each, seconds) for each in found.items() if shrinking]
-        if (
-            games := tally.games_to_repeat[:: -1 - len(tally.games_to_repeat) // 30]
-        ) and not tally.doubt:
+        tally, budget = self._tally, self._effort.budget
+        to_shrink = tally.refuting if shrinking else {}
+        seconds = max(LEAST_SHRINKING, SHRINKING_SHARE * budget) if self._timed else math.inf
+        jobs: list[Job[Any]] = [
+            self._plan.job(shrink, *each, seconds) for each in to_shrink.items()
+        ]
+        # The latest games come first, since a leak has had longest to show in them.
+        stride = 1 + len(tally.games_to_repeat) // GAMES_TO_REPEAT
+        if (games := tally.games_to_repeat[::-stride]) and not tally.doubt:
             # The user's own processes each have another hash seed, so the play must not need ours.
-            jobs.append(replace(self._job(repeat, games, fresh=True), hash_seed=1))
+            repeating = self._plan.run(partial(repeated_games, games=games))
+            jobs.append(replace(repeating, fresh=True, hash_seed=1))
         with _running(self._pool, jobs) as futures:
             outcomes = (future.result() for future in futures)
-            shrunk = {name: next(outcomes).value for name in found if shrinking}
+            shrunk = {name: game for name in to_shrink if (game := next(outcomes).value)}
             for outcome in outcomes:
                 self._take(outcome)
         if games and (original := self._handle.original) and not tally.doubt:
-            broken = set(tally.breaches)
-            tally.add(play_like_copies(original, games, broken, self._effort.timeout))
-        self._confirm({n: [*filter(None, [shrunk.get(n)]), game] for n, game in found.items()})
+            tally.add(play_like_copies(original, games, set(tally.breaches), self._effort.timeout))
+        confirm_refutations(tally, shrunk, self._confirm_all)
         self._complete = True
 
-    def _confirm(self, versions: dict[str, list[Transcript]]) -> None:
-        """For each invariant, adopt the first of its games that breaks it in a fresh process.
-
-        The process is on this machine, since another may lack something that the learner needs.
-        """
-        if not versions:
-            return
-        at_home = Schedule(self._handle.at_home(), self._effort).job
-        jobs = [at_home(confirm, name, games[0], fresh=True) for name, games in versions.items()]
-        with local_pool(self._pool) as pool, _running(pool, jobs) as futures:
+    def _confirm_all(self, games: Mapping[str, Transcript]) -> list[Breach | Doubt]:
+        """Play each game in a fresh process on this machine: another may lack what is needed."""
+        if not games:
+            return []
+        jobs = (self._plan.job(confirm, *each, at_home=True) for each in games.items())
+        fresh = [replace(job, fresh=True) for job in jobs]
+        with local_pool(self._pool) as pool, _running(pool, fresh) as futures:
             answers = [future.result().value for future in futures]
-        for (name, (game, *others)), answer in zip(versions.items(), answers, strict=True):
-            if isinstance(answer, Breach):
-                self._adopt(name, answer)
-            elif others:
-                self._confirm({name: others})
-            elif not self._tally.doubt:
-                doubt = answer or not_broken_again(name, game)
-                elsewhere = ". Or the cluster's machines lack a file or a library that it needs"
-                reason = doubt.reason + (elsewhere if self._pool.remote else "")
-                self._tally.doubt = replace(doubt, reason=reason)
+        return list(map(self._weighed, games.keys(), games.values(), answers))
 
-    def _adopt(self, name: str, breach: Breach) -> None:
-        """Take a confirmed breach as a refutation, unless it was only a copy that failed."""
-        original, seconds = self._handle.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
-        if original and (doubt := doubt_of_breach(original, name, breach.game, seconds)):
-            self._tally.doubt = self._tally.doubt or doubt
-        else:
-            self._confirmed[name] = breach
-
-    def results(self) -> list[Result]:
-        """One result for each claim. Only a confirmed refutation is reported as one."""
-        breaches = dict(self._confirmed)
-        for name, breach in self._tally.breaches.items():
-            if name not in breaches and (breach.verdict is Verdict.UNKNOWN or not self._complete):
-                breaches[name] = (
-                    breach if breach.verdict is Verdict.UNKNOWN else _unconfirmed(breach)
-                )
-        tally = replace(self._tally, breaches=breaches)
-        results = []
-        for name, heading in self._handle.headings.items():
-            finding = finding_of(
-                tally, heading.claim, name, worst_case=name in self._handle.worst_cases
-            )
-            if self._needs_floor:
-                finding = held_to_floor(finding, tally, name)
-            if not self._complete and not finding.counterexample:
-                detail = "interrupted" + (finding.summary and f" after {finding.summary}")
-                finding = replace(finding, verdict=Verdict.UNKNOWN, detail=detail)
-            if finding.scope.get("exhausted", finding.scope).get("trusts_key"):
-                heading = replace(heading, trusts=(*heading.trusts, TRUE_KEY))
-            if finding.scope.get("symbolic", {}).get("proposals"):
-                heading = replace(heading, trusts=(*heading.trusts, TRUE_ENCODING))
-            results.append(Result.of(heading, finding))
-        return results
+    def _weighed(
+        self, name: str, game: Transcript, answer: Breach | Doubt | None
+    ) -> Breach | Doubt:
+        """A worker's answer, unless it was only a copy of the learner that failed."""
+        if isinstance(answer, Breach):
+            original, seconds = self._handle.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
+            return (original and doubt_of_breach(original, name, answer.game, seconds)) or answer
+        doubt = answer or not_broken_again(name, game)
+        elsewhere = ". Or the cluster's machines lack a file or a library that it needs"
+        return replace(doubt, reason=doubt.reason + elsewhere) if self._pool.remote else doubt
 
 
 @contextmanager
@@ -281,9 +262,3 @@ def _running(pool: Pool, jobs: Iterable[Job[Any]]) -> Iterator[deque[Future[Outc
     finally:
         for future in queue:
             pool.abandon(future)
-
-
-def _unconfirmed(breach: Breach) -> Breach:
-    reason = f"interrupted before this was confirmed: {breach.flaw.reason}"
-    flaw = replace(breach.flaw, reason=reason, undecided=True)
-    return Breach(Verdict.UNKNOWN, replace(breach.game, flaw=flaw))

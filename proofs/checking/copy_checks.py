@@ -6,10 +6,11 @@ import time
 from collections.abc import Sequence
 from functools import partial
 
-from clusterproof.proofs.checking.engines.shrink import confirm
+from clusterproof.impl.teachers.strategies import following
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.confirmation import confirm
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
-from clusterproof.proofs.checking.judge.repeats import both_proposals, following
+from clusterproof.proofs.checking.judge.repeats import both_proposals
 from clusterproof.proofs.checking.judge.tally import Doubt, Tally
 from clusterproof.proofs.workers.copying.fork import in_fork
 from clusterproof.spec.transcript import Transcript
@@ -63,7 +64,7 @@ def _compare(original: Candidate, games: Sequence[Transcript], broken: set[str])
 
 def _difference(original: Candidate, game: Transcript, broken: set[str]) -> str | None:
     assert game.target is not None
-    problem = game.problem.among(original.claims.concepts)
+    problem = original.adopt(game).problem
     played = play_refereed(original, problem, game.target, following(game.rounds), skip=broken)
     for number, (copied, own) in enumerate(zip(game.rounds, played.rounds, strict=False), 1):
         if copied.proposal != own.proposal:

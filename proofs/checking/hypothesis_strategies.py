@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.contract import TRUTHFUL, Contract
+from clusterproof.spec.contract import TRUTHFUL, Contract, is_by_quorum
 from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
@@ -57,7 +58,7 @@ def cases(
     if distinct:
         kept = list({problem.points[index]: index for index in kept}.values())
     try:
-        part = Problem([problem.points[i] for i in kept], concepts, k, seed=seed, contract=contract)
+        part = replace(problem, points=[problem.points[i] for i in kept])
         return part, part.target(target.restrict(kept))
     except InputError:  # the class is not closed under taking some of the points
         if distinct and len(set(problem.points)) < problem.m:
@@ -81,7 +82,8 @@ def teachers(draw: st.DrawFn) -> Teacher:
             yield left.pop(data.draw(st.integers(0, len(left) - 1), label="cluster"))
 
     def teacher(turn: Turn) -> Reply:
-        merges_first = len(turn.impure) > 0 and data.draw(st.booleans(), label="merges first")
+        may_split = len(turn.impure) > 0 or not is_by_quorum(turn.problem.contract)
+        merges_first = may_split and data.draw(st.booleans(), label="merges first")
         return Preference(order, not merges_first)(turn)
 
     return teacher

@@ -14,6 +14,7 @@ from clusterproof.proofs.verdicts import Report
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.notebook_display import Displayable
+from clusterproof.spec.stand_ins import ContractStandIn
 from clusterproof.spec.transcript import Transcript
 
 
@@ -47,22 +48,30 @@ def check_all(
 
 @dataclass(frozen=True)
 class Replay(Displayable):
-    """A valid saved game and, if a learner was tried on it, the report on that learner's claims."""
+    """A saved game and, if a learner was tried on it, the report on that learner's claims."""
 
     game: Transcript
     report: Report | None = None
 
     @property
     def status(self) -> str:
-        """With a learner: "still fails", "fixed" or "undecided". Without one: "valid"."""
-        if self.report is None:
-            return "valid"
-        return ("fixed", "still fails", "undecided")[self.report.exit_code]
+        """With a learner: "still fails", "fixed" or "undecided". Without one: "valid".
+
+        The replies of a user's contract cannot be validated without it, and are "undecided".
+        """
+        return ("fixed" if self.report else "valid", "still fails", "undecided")[self.exit_code]
+
+    @property
+    def exit_code(self) -> int:
+        """0 if nothing failed or was left undecided, 1 if a claim failed, and otherwise 2."""
+        if self.report is not None:
+            return self.report.exit_code
+        return 2 if isinstance(self.game.problem.contract, ContractStandIn) else 0
 
     @property
     def ok(self) -> bool:
         """Whether nothing failed or was left undecided."""
-        return self.report is None or self.report.ok
+        return self.exit_code == 0
 
     def __bool__(self) -> bool:
         return self.ok
@@ -79,8 +88,8 @@ def replay_on(
     fitting = [handle for handle in fitting if handle.name == learner] or fitting
     if len(fitting) != 1:
         raise InputError(
-            f"{len(fitting)} learners here have claims on {game.problem.concepts!r} under this "
-            "game's contract; name one that does, as FILE.py:NAME"
+            f"{len(fitting)} learners here have claims on {game.problem.concepts!r} under "
+            f"{game.problem.contract!r}; name one that does, as FILE.py:NAME"
         )
     (handle,) = fitting
     if invariant and invariant not in handle.headings:

@@ -18,8 +18,8 @@ from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking.generators.draw import draw_teacher
 from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
-from clusterproof.proofs.checking.judge.journalled_learner import Keys
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
+from clusterproof.proofs.checking.judge.state_keys import Keys
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.ledger.branch_probes import Probed, imported_by
 from clusterproof.proofs.ledger.entry import DERIVED, Entry
@@ -186,7 +186,7 @@ def _play(learner: Factory, copy: Factory, game: Game) -> Finding | None:
             played = play_refereed(candidate, problem, target, game.teacher, keys=Keys())
         except TooLarge as refusal:
             return _refuted(f"it refused {problem!r}, which is within its limits: {refusal}")
-        tally.note_breaches(played)
+        tally.note_breaches(played.breaches)
     if tally.breaches or tally.doubt:
         shrink_and_confirm(_candidate(learner, problem), tally, SHRINKING_SECONDS)
         return _failure(tally, claim)

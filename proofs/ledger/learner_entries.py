@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 
 from clusterproof.proofs.checking.campaign import Campaign
 from clusterproof.proofs.checking.candidate_handle import handles
-from clusterproof.proofs.checking.engines.exhaustive.whole_problems import exhaust, tiny_problems
-from clusterproof.proofs.checking.engines.random_games import Rung, sample
-from clusterproof.proofs.checking.engines.shrink import confirm, shrink
+from clusterproof.proofs.checking.engines.engine import Engine, Task, run_engine
+from clusterproof.proofs.checking.engines.exhaustive.whole_problems import every_game, tiny_problems
+from clusterproof.proofs.checking.engines.random_games import random_games
+from clusterproof.proofs.checking.engines.shrink import shrink
 from clusterproof.proofs.checking.job_plan import Effort
+from clusterproof.proofs.checking.judge import verdict_from_tally as judge
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
-from clusterproof.proofs.checking.judge.tally import Doubt, Tally
-from clusterproof.proofs.checking.judge.verdict_from_tally import (
-    TRUE_ENCODING,
-    TRUE_KEY,
-    finding_of,
-    heading_of,
-    held_to_floor,
-)
+from clusterproof.proofs.checking.judge.confirmation import confirm_refutations, confirming_here
+from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
 from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.proofs.workers.pickled_code import by_recipe
@@ -35,6 +31,8 @@ from clusterproof.spec.problem import Problem
 
 #: An entry whose sizes need more batches than this to reach the floor has the wrong sizes.
 MAX_BATCHES = 40
+#: The ledger's problems are chosen to be explored, so they may take many more replays.
+MAX_REPLAYS = 200_000
 
 
 def explored(
@@ -49,12 +47,12 @@ def explored(
 
     def run() -> Tally:
         chosen = problems() if problems else tiny_problems(candidate)
-        tally = exhaust(candidate, chosen, max_replays=200_000)
-        if tally.counts["unexplored"] and not tally.breaches:
+        tally = run_engine(candidate, partial(every_game, problems=chosen, max_replays=MAX_REPLAYS))
+        if tally.counts[Count.UNEXPLORED] and not tally.breaches:
             tally.doubt = tally.doubt or Doubt("some of the problems were too large to explore")
         return tally
 
-    headings = _headings(candidate, source, "explored", "exploration", (TRUE_KEY,))
+    headings = _headings(candidate, source, "explored", "exploration", (judge.TRUE_KEY,))
     entry = _entry(candidate, headings, run, Verdict.EXHAUSTIVE)
     return replace(entry, seconds=seconds, deep=deep)
 
@@ -69,11 +67,7 @@ def fuzzed(
     deep: bool = False,
 ) -> Entry:
     """Batches of seeded games, spread evenly up to each (m, dim, k). Ids end in `.fuzzed`."""
-    rungs = [Rung(Size(*size)) for size in sizes]
-
-    def run() -> Tally:
-        return _up_to_floor(candidate, lambda seed: sample(candidate, rungs, seed, games))
-
+    run = partial(_up_to_floor, candidate, random_games, sizes, games)
     headings = _headings(candidate, source, "fuzzed", "sampling")
     entry = _entry(candidate, headings, run, Verdict.SAMPLED)
     return replace(entry, seconds=seconds, deep=deep)
@@ -90,20 +84,23 @@ def generated(
     """Games from Hypothesis, up to this (m, dim, k). Ids end in `.hypothesis`."""
 
     def run() -> Tally:
-        from clusterproof.proofs.checking.engines.hypothesis_games import generate
+        from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_games
 
-        return _up_to_floor(candidate, partial(generate, candidate, Size(*largest), examples))
+        return _up_to_floor(candidate, hypothesis_games, [largest], examples)
 
     headings = _headings(candidate, source, "hypothesis", "Hypothesis")
     entry = _entry(candidate, headings, run, Verdict.SAMPLED)
     return replace(entry, seconds=seconds)
 
 
-def _up_to_floor(candidate: Candidate, batch: Callable[[int], Tally]) -> Tally:
+def _up_to_floor(
+    candidate: Candidate, engine: Engine, sizes: Sequence[tuple[int, int, int]], games: int
+) -> Tally:
     """A batch of games for each seed from 0, until each claim has earned a pass or has failed."""
     tally, names = Tally(), {each.name for each in candidate.claims.invariants}
+    rungs = [Rung(Size(*size)) for size in sizes]
     for seed in range(MAX_BATCHES):
-        tally.add(batch(seed))
+        tally.add(run_engine(candidate, engine, Task(seed, games, rungs=rungs)))
         all_fail = tally.doubt or tally.breaches.keys() & {PARTITIONS.name, FINISHES.name}
         if all_fail or all(tally.evidence(name).enough for name in names - tally.breaches.keys()):
             break
@@ -121,7 +118,9 @@ def checked(
     method = f"`check --games {effort.games}`" + f", up to m × dim = {cells:,}" * (cells < math.inf)
     entries = []
     for position, candidate in enumerate(candidates(learner)):
-        headings = _headings(candidate, source, suffix, method, (TRUE_KEY, TRUE_ENCODING))
+        headings = _headings(
+            candidate, source, suffix, method, (judge.TRUE_KEY, judge.TRUE_ENCODING)
+        )
         on_pool = partial(_campaign, learner, position, effort, cells, headings)
         decide = partial(_on_own_pool, on_pool)
         seconds = 30 if deep else 3
@@ -149,11 +148,7 @@ def _campaign(
         campaign.run()
     except InputError as error:  # it would end the whole run, and the other results still count
         return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))] * len(headings)
-    by_claim = {result.claim: result for result in campaign.results()}
-    findings = {
-        name: Finding(**{f.name: getattr(by_claim[heading.claim], f.name) for f in fields(Finding)})
-        for name, heading in handle.headings.items()
-    }
+    findings = campaign.findings()
     return [_if_games_finish(findings, name, heading) for name, heading in headings.items()]
 
 
@@ -163,12 +158,11 @@ def _entry(
     def decide() -> Sequence[Finding]:
         tally = run()
         shrink_and_confirm(candidate, tally)
+        needs_floor = green is Verdict.SAMPLED
         findings = {
-            each.name: finding_of(tally, candidate.id_of(each), each.name)
-            for each in candidate.claims.invariants
+            c.name: judge.finding_of(tally, candidate.id_of(c), c.name, needs_floor=needs_floor)
+            for c in candidate.claims.invariants
         }
-        if green is Verdict.SAMPLED:
-            findings = {name: held_to_floor(each, tally, name) for name, each in findings.items()}
         found = (_if_games_finish(findings, name, heading) for name, heading in headings.items())
         return [replace(each, verdict=green) if each.verdict.ok else each for each in found]
 
@@ -181,7 +175,7 @@ def _headings(
     """One for each declared invariant, by name. Each also promises that the games are finished."""
     return {
         invariant.name: replace(
-            heading := heading_of(candidate, invariant),
+            heading := judge.heading_of(candidate, invariant),
             claim=f"{heading.claim}.{suffix}",
             statement=f"the learner finishes, and {heading.statement}",
             source=source,
@@ -213,11 +207,5 @@ def _if_games_finish(findings: dict[str, Finding], name: str, heading: Heading) 
 
 def shrink_and_confirm(candidate: Candidate, tally: Tally, seconds: float = math.inf) -> None:
     """Replace each refutation with a small one that fresh learners repeat, or with a doubt."""
-    for name, breach in list(tally.breaches.items()):
-        if breach.verdict is Verdict.REFUTED:
-            confirmed = confirm(candidate, name, shrink(candidate, name, breach.game, seconds))
-            if isinstance(confirmed, Doubt):
-                del tally.breaches[name]
-                tally.doubt = confirmed
-            else:
-                tally.breaches[name] = confirmed
+    shrunk = {name: shrink(candidate, name, game, seconds) for name, game in tally.refuting.items()}
+    confirm_refutations(tally, shrunk, confirming_here(candidate))

@@ -17,6 +17,7 @@ from clusterproof.proofs.optimum.bound_cache import Memory
 from clusterproof.proofs.optimum.budget import Budget, Spent
 from clusterproof.proofs.optimum.proposal_search import Proposals
 from clusterproof.proofs.optimum.symmetry import symmetries
+from clusterproof.spec.contract import is_by_quorum
 from clusterproof.spec.errors import InputError, TooLarge, Undecided, WrongClass, whole
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
@@ -99,7 +100,8 @@ def optimal(problem: Problem, *, work: int = WORK, seconds: float | None = None)
 def _solvable(problem: Problem) -> Problem:
     if as_problem(problem).m > MAX_POINTS:
         raise TooLarge(f"optimal() takes at most {MAX_POINTS} points; got {problem.m}")
-    if any(problem.contract.quorum(size) < size for size in range(1, problem.m)):
+    noisy = any(problem.contract.quorum(size) < size for size in range(1, problem.m))
+    if noisy or not is_by_quorum(problem.contract):
         raise InputError(
             f"optimal() solves the game against a truthful teacher, not {problem.contract!r}; "
             "pass problem.under(Truthful()) for a lower bound on the noisy game"

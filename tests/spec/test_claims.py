@@ -46,34 +46,6 @@ def test_a_noisy_worst_case_is_not_judged_as_a_truthful_one():
         cp.claims(cp.Intervals(), claim)
 
 
-class NeverSplits(cp.Truthful):
-    def allows(self, reply, proposal, target):
-        return not isinstance(reply, cp.Split) and super().allows(reply, proposal, target)
-
-
-class Lenient(cp.Noisy):
-    def quorum(self, size):
-        return 1
-
-
-@pytest.mark.parametrize("contract", [NeverSplits(), Lenient("1/2")])
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda c, _: cp.Problem(LINE, cp.Intervals(), 2, contract=c),
-        lambda c, problem: problem.under(c),
-        lambda c, problem: cp.explore(cp.ClusterIntervals, problem, contract=c),
-        lambda c, problem: cp.play(cp.ClusterIntervals, problem, [range(4)], contract=c),
-        lambda c, _: cp.claims(cp.Intervals(), contract=c),
-        lambda c, _: cp.check(cp.ClusterIntervals, contract=c),
-        lambda c, _: cp.legal_replies([[0]], [[0]], c),
-    ],
-)
-def test_a_subclassed_contract_is_refused_by_name(contract, use):
-    with pytest.raises(cp.InputError, match=type(contract).__name__):
-        use(contract, cp.Problem(LINE, cp.Intervals(), 2))
-
-
 @pytest.mark.parametrize(("rule", "count"), [(lambda t: True, 8), (lambda t: len(t) == 1, 1)])
 def test_a_subclass_that_changes_membership_does_not_inherit_the_list_of_targets(rule, count):
     class Changed(cp.Intervals):

@@ -6,19 +6,20 @@ import hypothesis
 
 from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking import hypothesis_strategies as strategies
-from clusterproof.proofs.checking.generators.coverage_labels import situations
-from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import play_refereed
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.sampler import Sampler
+from clusterproof.proofs.checking.judge.candidate import Candidate, Case
+from clusterproof.proofs.checking.judge.tally import Count, Tally
 from clusterproof.spec.claims import distinct_points
-from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.partition import Partition
-from clusterproof.spec.problem import Problem
 
 
-def generate(candidate: Candidate, largest: Size, examples: int, seed: int = 0) -> Tally:
-    """Play up to `examples` games, steered towards long ones. Failures are not yet shrunk."""
-    tally, claims = Tally(), candidate.claims
+def hypothesis_games(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """Play the task's games, up to the size of its last rung, steered towards long ones."""
+    sampler, claims, largest = (
+        Sampler(candidate, task, tally),
+        candidate.claims,
+        task.rungs[-1].size,
+    )
     cases = strategies.cases(
         claims.concepts,
         max_points=largest.m,
@@ -29,13 +30,13 @@ def generate(candidate: Candidate, largest: Size, examples: int, seed: int = 0) 
     )
 
     # Every setting is given, since the default profile changes when CI is set.
-    @hypothesis.seed(seed)
+    @hypothesis.seed(task.seed)
     @hypothesis.settings(
         backend="hypothesis",
         database=None,
         deadline=None,
         derandomize=False,
-        max_examples=examples,
+        max_examples=int(task.games),
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target],
         print_blob=False,
         report_multiple_bugs=False,
@@ -43,15 +44,12 @@ def generate(candidate: Candidate, largest: Size, examples: int, seed: int = 0) 
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(cases, strategies.teachers())
-    def play(case: tuple[Problem, Partition], teacher: Teacher) -> None:
+    def play(case: Case, teacher: Teacher) -> None:
         if not candidate.assumes(*case):
-            tally.counts["rejected"] += 1
+            tally.counts[Count.REJECTED] += 1
             return
-        played = play_refereed(candidate, *case, teacher, skip=tally.settled)
-        tally.count(played)
-        tally.situations.update(situations(played))
+        played = sampler.referee(case, teacher)
+        sampler.count(played)
         hypothesis.target(len(played.rounds))
 
-    with tally.doubting():
-        play()
-    return tally
+    play()

@@ -3,132 +3,105 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
-from clusterproof.impl.teachers import strategies as teachers
-from clusterproof.impl.teachers.turn import Teacher, Turn
-from clusterproof.proofs.checking.engines.random_games import dice_for
-from clusterproof.proofs.checking.generators.draw import draw_case, variant
+from clusterproof.impl.teachers.strategies import Preference, first, latest, naming, random_teacher
+from clusterproof.proofs.checking.generators.draw import dice_for, draw_case
 from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import Breach, play_refereed
-from clusterproof.proofs.checking.judge.repeats import following, require_repeat
-from clusterproof.proofs.checking.judge.tally import Doubt, portable, weight
-from clusterproof.proofs.verdicts import Verdict
-from clusterproof.proofs.workers.worker_main import journal, keep
+from clusterproof.proofs.checking.judge.refereed_game import play_refereed
+from clusterproof.proofs.checking.judge.tally import complexity
+from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge, Undecided
 from clusterproof.spec.partition import Partition
-from clusterproof.spec.points import Number, Point, Points
-from clusterproof.spec.replies import Reply, named_points, reply_naming
+from clusterproof.spec.points import Number, Points
+from clusterproof.spec.replies import named_points
+from clusterproof.spec.stand_ins import portable
+from clusterproof.spec.step_budget import BudgetSpent, StepBudget
 from clusterproof.spec.transcript import Transcript
 
-# Effort is counted in rounds, weighted by size, so the result is the same on every machine.
+#: Effort is counted in rounds, so the result is the same on every machine. Handling so many
+#: points or coordinates counts as one round more.
 MAX_EFFORT = 40_000
+CELLS_A_ROUND = 200
+#: How many new cases are drawn, in the hope that the same bug has a simpler shape altogether.
 FRESH_CASES = 300
+#: With no more points than this, other teachers are tried too; and every pair of points is dropped.
+POINTS_FOR_OTHER_TEACHERS = 40
+POINTS_FOR_PAIRS = 12
+#: How often one number is made simpler in a pass. Square roots bring any down in fewer steps.
+STEPS_A_NUMBER = 12
 
+#: For each round, a point of each cluster that its reply names.
 Script = list[tuple[int, ...]]
-
-
-def confirm(candidate: Candidate, name: str, game: Transcript) -> Breach | Doubt:
-    """The breach of the invariant, if the game is in scope and fresh learners repeat it twice."""
-    assert game.target is not None
-    like = game.problem.among(candidate.claims.concepts)
-    journal.grace = 30
-    if not (case := variant(candidate, like, like.points, game.target, like.k)):
-        return not_broken_again(name, game)
-    for _ in range(2):
-        try:
-            played = play_refereed(candidate, *case, following(game.rounds), until=name)
-            require_repeat(game, played.rounds)
-        except Undecided as error:
-            return Doubt(str(error), portable(error.transcript or game))
-        except TooLarge:
-            return not_broken_again(name, game)
-        if (found := played.breaches.get(name)) is None or found.verdict is not Verdict.REFUTED:
-            return not_broken_again(name, game)
-    assert found is not None
-    return Breach(found.verdict, portable(found.game))
-
-
-def not_broken_again(name: str, game: Transcript) -> Doubt:
-    """The doubt that a breach leaves when it cannot be confirmed."""
-    how = f" ({game.flaw.reason})" if game.flaw else ""
-    return Doubt(
-        f"the learner could not be repeated: a game broke {name}{how}, and a fresh learner in a "
-        "fresh process did not break it again. It is nondeterministic, or keeps state between "
-        "games",
-        portable(game),
-    )
 
 
 def shrink(
     candidate: Candidate, name: str, game: Transcript, seconds: float = math.inf
 ) -> Transcript:
     """A game, no larger than this one, that refutes the same invariant."""
-    shrinker = _Shrinker(candidate, name, game.among(candidate.claims.concepts), seconds)
-    with suppress(_Spent, Undecided):
+    shrinker = _Shrinker(candidate, name, candidate.adopt(game), seconds)
+    with suppress(BudgetSpent, Undecided):
         shrinker.run()
     return portable(shrinker.best)
-
-
-class _Spent(Exception):
-    pass
 
 
 class _Shrinker:
     def __init__(self, candidate: Candidate, name: str, game: Transcript, seconds: float) -> None:
         self.candidate, self.name = candidate, name
         self.skip = {each.name for each in candidate.claims.invariants} - {name}
-        self.effort, self.deadline = 0.0, time.monotonic() + seconds
+        self.budget = StepBudget(MAX_EFFORT, seconds=seconds)
         self.rng, self.fresh_cases = dice_for(candidate, "shrink"), FRESH_CASES
         self._adopt(game)
 
     def _adopt(self, game: Transcript) -> None:
         assert game.target is not None
-        self.best, self.weight, self.target = game, weight(game), game.target
+        self.best, self.complexity, self.target = game, complexity(game), game.target
         self.points = list(game.problem.points)
         self.script: Script = [named_points(each.reply) for each in game.rounds]
 
     def run(self) -> None:
+        """Try every way of making the game simpler, again and again until none does."""
         before = None
-        while before != self.weight:
-            before = self.weight
-            if self.best.flaw and self.best.flaw.points:
-                self._keep_points(self.best.flaw.points)
-            self._drop(lambda: len(self.points), self._keep_points)
-            self._drop(lambda: len(self.points[0]), self._keep_axes)
-            self._drop(
-                lambda: len(self.script),
-                lambda kept: self.attempt(script=[self.script[i] for i in kept]),
-            )
-            while self._start_afresh():
-                self._drop(lambda: len(self.points), self._keep_points)
-            self.attempt(seed=0)
-            self._keep_points(sorted(range(len(self.points)), key=self.points.__getitem__))
-            for k in range(len(self.target), self.best.problem.k):
-                if self.attempt(k=k):
-                    break
-            for axis in range(len(self.points[0])):
-                self._simplify(axis)
-            if before == self.weight and len(self.points) <= 12:
+        while before != self.complexity:
+            before = self.complexity
+            self._make_smaller()
+            self._make_plainer()
+            if before == self.complexity and len(self.points) <= POINTS_FOR_PAIRS:
                 # Some points can only go in pairs.
                 everyone = range(len(self.points))
                 any(map(self._keep_points, combinations(everyone, max(1, len(everyone) - 2))))
 
+    def _make_smaller(self) -> None:
+        if self.best.flaw and self.best.flaw.points:
+            self._keep_points(self.best.flaw.points)
+        self._drop(lambda: len(self.points), self._keep_points)
+        self._drop(lambda: len(self.points[0]), self._keep_axes)
+        self._drop(lambda: len(self.script), self._keep_replies)
+        while self._start_afresh():
+            self._drop(lambda: len(self.points), self._keep_points)
+
+    def _make_plainer(self) -> None:
+        self.attempt(seed=0)
+        self._keep_points(sorted(range(len(self.points)), key=self.points.__getitem__))
+        any(self.attempt(k=k) for k in range(len(self.target), self.best.problem.k))
+        for axis in range(len(self.points[0])):
+            self._simplify(axis)
+
     def _start_afresh(self) -> bool:
-        """Draw new cases with fewer points: the same bug may have a simpler shape altogether."""
+        """Draw new cases with fewer points, until one of them fails too."""
         like, rng = self.best.problem, self.rng
         while like.m > 2 and self.fresh_cases:
             self.fresh_cases -= 1
             size = Size(rng.skewed(2, like.m - 1), like.dim, like.k)
-            self._spend(1 + size.m * size.dim / 200)
+            self.budget.spend(1 + size.m * size.dim / CELLS_A_ROUND)
             if case := draw_case(self.candidate, rng, size):
                 problem, target = case
-                if self.attempt(problem.points, target, [], problem.k, problem.seed):
+                if self.attempt(target=target, script=[], **problem.field_values()):
                     return True
         return False
 
@@ -137,38 +110,32 @@ class _Shrinker:
         points: Points | None = None,
         target: Partition | None = None,
         script: Script | None = None,
-        k: int | None = None,
-        seed: int | None = None,
+        **changes: Any,
     ) -> bool:
         """Adopt the best game with these parts replaced, if it is simpler and still fails."""
-        like = self.best.problem
         points = points or self.points
-        self._spend(1 + len(points) * len(points[0]) / 200)
-        case = variant(self.candidate, like, points, target or self.target, k or like.k, seed)
-        if not case or weight(Transcript(*case, ()))[:4] > self.weight[:4]:
+        self.budget.spend(1 + len(points) * len(points[0]) / CELLS_A_ROUND)
+        like, target = self.best.problem, target or self.target
+        case = self.candidate.case(like, target, points=points, **changes)
+        if not case or complexity(Transcript(*case, ())).case > self.complexity.case:
             return False
-        others: Sequence[Teacher] = [teachers.first]
-        if len(points) < len(self.points) <= 40:
-            others = [*others, teachers.Preference(teachers.latest), teachers.random_teacher(0)]
-        for teacher in (_loosely(self.script if script is None else script), *others):
+        teachers = [naming(self.script if script is None else script), first]
+        if len(points) < len(self.points) <= POINTS_FOR_OTHER_TEACHERS:
+            teachers += Preference(latest), random_teacher(0)
+        for teacher in teachers:
             try:
                 played = play_refereed(
                     self.candidate, *case, teacher, skip=self.skip, until=self.name
                 )
             except (Undecided, TooLarge):
                 return False
-            self._spend(len(played.rounds) * (1 + len(points) / 200))
-            found = played.breaches.get(self.name)
-            if found and found.verdict is Verdict.REFUTED and weight(found.game) < self.weight:
+            self.budget.spend(len(played.rounds) * (1 + len(points) / CELLS_A_ROUND))
+            found = played.refutation_of(self.name)
+            if found and complexity(found.game) < self.complexity:
                 self._adopt(found.game)
                 keep(portable(found.game))
                 return True
         return False
-
-    def _spend(self, effort: float) -> None:
-        self.effort += effort
-        if self.effort > MAX_EFFORT or time.monotonic() > self.deadline:
-            raise _Spent
 
     def _drop(self, count: Callable[[], int], attempt: Callable[[Sequence[int]], bool]) -> None:
         """Try leaving out runs of items, from long runs down to single ones."""
@@ -195,30 +162,32 @@ class _Shrinker:
             return False
         return self.attempt([tuple(point[axis] for axis in kept) for point in self.points])
 
+    def _keep_replies(self, kept: Sequence[int]) -> bool:
+        return self.attempt(script=[self.script[index] for index in kept])
+
     def _simplify(self, axis: int) -> None:
-        def remap(change: Callable[[int, Number], Number]) -> bool:
-            points: list[Point] = [
-                (*point[:axis], change(index, point[axis]), *point[axis + 1 :])
-                for index, point in enumerate(self.points)
-            ]
-            return points != self.points and self.attempt(points)
+        """Make one coordinate simpler: in all points at once, a value at a time, then a point."""
 
         def column() -> list[Number]:
             return [point[axis] for point in self.points]
 
-        def remap_values(table: dict[Number, Number]) -> bool:
-            return remap(lambda _, x: table.get(x, x))
+        def use(values: list[Number]) -> bool:
+            pairs = zip(self.points, values, strict=True)
+            points = [(*point[:axis], x, *point[axis + 1 :]) for point, x in pairs]
+            return points != self.points and self.attempt(points)
 
-        while any(column()) and any(map(remap_values, _simpler_axes(sorted(set(column()))))):
+        def renumber(table: dict[Number, Number]) -> bool:
+            return use([table.get(x, x) for x in column()])
+
+        while any(column()) and any(map(renumber, _simpler_axes(sorted(set(column()))))):
             pass
         for value in sorted(set(column()), key=lambda x: x * x, reverse=True):
-            for _ in range(12):
-                adopted = (x for x in _simpler(value) if remap_values({value: x}))
+            for _ in range(STEPS_A_NUMBER):
+                adopted = (x for x in _simpler(value) if renumber({value: x}))
                 if not (value := next(adopted, 0)):
                     break
-        for index, value in enumerate(column()):
-            if value:
-                remap(lambda at, x, index=index: 0 if at == index else x)  # type: ignore[misc]
+        for index in range(len(self.points)):
+            use([0 if at == index else x for at, x in enumerate(column())])
 
 
 def _simpler_axes(values: list[Number]) -> Iterator[dict[Number, Number]]:
@@ -239,22 +208,9 @@ def _simpler_axes(values: list[Number]) -> Iterator[dict[Number, Number]]:
 
 
 def _simpler(value: Number) -> Iterator[Number]:
+    """Numbers to try in place of this one, the simplest first."""
     whole = int(value)
     root = math.isqrt(abs(whole)) * (1 if whole > 0 else -1)
     size = max(value, -value)
     options = (0, 1, 2, size, whole, root, int(Fraction(whole, 2)), whole - (whole > 0))
     return (x for x in dict.fromkeys(options) if x != value and -size <= x <= size)
-
-
-def _loosely(script: Script) -> Teacher:
-    """Gives the script's replies wherever they are still legal, and skips the others."""
-    steps = iter(script)
-
-    def teacher(turn: Turn) -> Reply:
-        for named in steps:
-            reply = reply_naming(turn.proposal, named)
-            if turn.problem.contract.allows(reply, turn.proposal, turn.target):
-                return reply
-        return teachers.first(turn)
-
-    return teacher

@@ -13,29 +13,119 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from types import FrameType
 from typing import Any
 
-from clusterproof.proofs.checking.engines.random_games import Rung, dice_for, play_one
+from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.engines.small_games import warm_up
 from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, MAX_CELLS
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.judge.long_games import MAX_CELLS
+from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
 from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge
 
+#: The next size is not tried if its games are expected to cost this many allowances.
+OVERSHOOT = 5
+#: A learner that is slow at every size may still cost this many times what its smallest size did.
+LEAST_GROWTH = 4
+#: The next size's games may be this many times as long, and must still fit in memory.
+MEMORY_MARGIN = 8
+#: Tracing is slow, so lines are no longer counted once they have passed this many allowances.
+ENOUGH_TRACING = 8
+#: More processor time than two games take, even on a slow machine: this much, and so much a line.
+NATIVE_SECONDS, NATIVE_SECONDS_A_LINE = 0.6, 6e-6
+#: The clock cannot tell games apart that are quicker than this.
+LEAST_SECONDS = 1e-5
+
+
+def size_ramp(
+    candidate: Candidate,
+    task: Task,
+    tally: Tally,
+    *,
+    ladder: Sequence[Size],
+    allowance: float,
+    by_clock: bool,
+) -> None:
+    """Climb the ladder, two games a rung, while a game costs no more than `allowance`."""
+    if not by_clock:  # under a budget the worker has warmed up already
+        warm_up(candidate, replace(task, seed=(task.seed, ladder[-1])), tally)
+    climb = _Climb(Sampler(candidate, task, tally, task.seed, ladder[-1]), allowance, by_clock)
+    size = ladder[0]
+    try:
+        climb.measure(size)  # the first games pay for imports
+        for size in ladder:
+            if limit := climb.step_up_to(size):
+                tally.limits.append(limit)
+                return
+            keep(tally)
+    except TooLarge as refusal:
+        tally.counts[Count.REFUSED] += 1
+        tally.limits.append(f"refused at {_describe(size)}: {refusal}")
+
+
+class _Climb:
+    def __init__(self, sampler: Sampler, allowance: float, by_clock: bool) -> None:
+        self._sampler, self._allowance, self._by_clock = sampler, allowance, by_clock
+        self._tally, self._rungs = sampler.tally, sampler.tally.rungs
+
+    def step_up_to(self, size: Size) -> str | None:
+        """Add this size to the rungs, or else say why the climb ends below it."""
+        if not self._rungs:
+            self._rungs.append(self.measure(size))
+            return None
+        top = self._rungs[-1].size
+        if self._tally.has_endless_game:
+            return f"a game did not end at {_describe(top)}"
+        if self._is_too_dear(size):
+            # Drawing a large case takes time, even if no game comes of it.
+            played = self._tally.largest_m >= top.m
+            why = "games got slow past" if played else "no game came of the cases at"
+            return f"{why} {_describe(top)}"
+        before = 0 if self._by_clock else processor_time()
+        rung = self.measure(size)
+        explained = NATIVE_SECONDS + NATIVE_SECONDS_A_LINE * rung.cost
+        if not self._by_clock and processor_time() - before > explained:
+            return f"native code got slow past {_describe(top)}; this limit depends on the machine"
+        self._rungs.append(rung)
+        return None
+
+    def measure(self, size: Size) -> Rung:
+        """Play a plain case and a hard one, and return what each cost on average."""
+        grace, start = grace_for(self._rungs[-1].seconds if self._rungs else 0), time.monotonic()
+        patience = OVERSHOOT * self._allowance if self._by_clock else math.inf
+        with _clock() if self._by_clock else _lines(ENOUGH_TRACING * self._allowance) as spent:
+            for hard in (False, True):
+                if case := self._sampler.draw(size, hard):
+                    self._sampler.play(case, grace, Count.PROBES, seconds=patience)
+            # NumPy does a great deal in one line, so no game is cheaper than its input.
+            cost = max(spent() / 2, LEAST_SECONDS if self._by_clock else size.m * size.dim)
+        return Rung(size, cost, (time.monotonic() - start) / 2)
+
+    def _is_too_dear(self, size: Size) -> bool:
+        """Whether games of this next size would take too much time or memory."""
+        if self._tally.longest.get(Count.PROBES, 0) * size.m > MAX_CELLS / MEMORY_MARGIN:
+            return True
+        *earlier, last = (rung.cost for rung in self._rungs)
+        expected = last * last / max(earlier[-2:], default=last)
+        allowance = max(self._allowance, LEAST_GROWTH * self._rungs[0].cost)
+        out_of_time = time.monotonic() > self._sampler.deadline
+        return out_of_time or last > allowance or expected > OVERSHOOT * allowance
+
 
 @contextmanager
-def _clock(allowance: float) -> Iterator[Callable[[], float]]:
+def _clock() -> Iterator[Callable[[], float]]:
     start = time.monotonic()
     yield lambda: time.monotonic() - start
 
 
 @contextmanager
-def _lines(allowance: float) -> Iterator[Callable[[], float]]:
-    count, enough = 0, 8 * allowance
+def _lines(enough: float) -> Iterator[Callable[[], float]]:
+    count = 0
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal count
@@ -50,77 +140,6 @@ def _lines(allowance: float) -> Iterator[Callable[[], float]]:
         yield lambda: count
     finally:
         sys.settrace(before)
-
-
-def survey(
-    candidate: Candidate,
-    ladder: Sequence[Size],
-    seed: object,
-    allowance: float,
-    *,
-    by_clock: bool,
-    seconds: float = math.inf,
-) -> tuple[Tally, list[Rung]]:
-    """Climb the ladder, two games a rung, while a game costs no more than `allowance`."""
-    # Under a budget the worker has warmed up already. For a fixed scope it is a fresh one.
-    tally = Tally() if by_clock else warm_up(candidate, (seed, ladder[-1]))
-    rungs, rng = list[Rung](), dice_for(candidate, seed, ladder[-1])
-    meter, deadline = _clock if by_clock else _lines, time.monotonic() + seconds
-
-    patience = 5 * allowance if by_clock else math.inf
-
-    def measure(size: Size) -> Rung:
-        usual, start = rungs[-1].seconds if rungs else 0, time.monotonic()
-        with meter(allowance) as cost:
-            for hard in (False, True):
-                play_one(tally, candidate, rng, size, usual, hard, kind="probes", seconds=patience)
-            # NumPy does a great deal in one line, so no game is cheaper than its input.
-            spent = max(cost() / 2, 1e-5 if by_clock else size.m * size.dim)
-        return Rung(size, spent, (time.monotonic() - start) / 2)
-
-    with tally.doubting():
-        size = ladder[0]
-        try:
-            measure(size)  # the first games pay for imports
-            for size in ladder:
-                if rungs and ENDLESS in tally.settled:
-                    tally.limits.append(f"a game did not end at {_describe(rungs[-1].size)}")
-                    break
-                # The next games may be several times as long, and must still fit in memory.
-                bulky = tally.peaks.get(("sampled", "queries"), 0) * size.m > MAX_CELLS / 8
-                if rungs and (bulky or _too_dear(rungs, allowance) or time.monotonic() > deadline):
-                    # Drawing a large case takes time, even if no game comes of it.
-                    played = tally.peaks.get(("sampled", "m"), 0) >= rungs[-1].size.m
-                    why = "games got slow past" if played else "no game came of the cases at"
-                    tally.limits.append(f"{why} {_describe(rungs[-1].size)}")
-                    break
-                before = 0 if by_clock else processor_time()
-                rung = measure(size)
-                if rungs and not by_clock and processor_time() - before > _explained_by(rung):
-                    tally.limits.append(
-                        f"native code got slow past {_describe(rungs[-1].size)}; "
-                        "this limit depends on the machine"
-                    )
-                    break
-                rungs.append(rung)
-                keep((tally, rungs))
-        except TooLarge as refusal:
-            tally.counts["refused"] += 1
-            tally.limits.append(f"refused at {_describe(size)}: {refusal}")
-    return tally, rungs
-
-
-def _too_dear(rungs: Sequence[Rung], allowance: float) -> bool:
-    last = rungs[-1].cost
-    growth = last / max(rung.cost for rung in rungs[-3:-1]) if len(rungs) > 1 else 1
-    # A learner that is slow at every size should still meet more than the smallest.
-    allowance = max(allowance, 4 * rungs[0].cost)
-    return last > allowance or last * growth > 5 * allowance
-
-
-def _explained_by(rung: Rung) -> float:
-    """More processor time than two games of so many lines take, even on a slow machine."""
-    return 0.6 + 6e-6 * rung.cost
 
 
 def _describe(size: Size) -> str:

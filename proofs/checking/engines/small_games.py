@@ -1,21 +1,20 @@
-"""Small, informative games: to warm a worker up, and to reach the floor when sampling has not."""
+"""Small games that count towards the floor: to warm a worker up, and to make up a shortfall."""
 
 from __future__ import annotations
 
-import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from clusterproof.proofs.checking.engines.random_games import MAX_GRACE, Rung, dice_for
-from clusterproof.proofs.checking.generators.draw import draw_case, draw_size, draw_teacher
+from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, Sampler
+from clusterproof.proofs.checking.generators.draw import draw_size
 from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
-from clusterproof.proofs.checking.judge.tally import Tally
-from clusterproof.proofs.workers.worker_main import journal, keep
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
+from clusterproof.proofs.checking.judge.tally import Count, Tally
+from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import TooLarge
 
 #: Cases are drawn this many times before it is concluded that a size has no informative one.
@@ -26,47 +25,36 @@ MAX_POINTS = 300
 WARM_UP_GAMES = 3
 
 
-def warm_up(candidate: Candidate, seed: object) -> Tally:
+def warm_up(candidate: Candidate, task: Task, tally: Tally) -> None:
     """Play until the learner has heard a reply, so that what it does only once is not timed."""
-    tally, rng = Tally(), dice_for(candidate, "warm up", seed)
-    with tally.doubting():
-        sizes = _sizes_near(candidate, rng, floor.LEAST_POINTS)
-        for number, played in enumerate(_games(tally, candidate, rng, sizes, grace=0), 1):
-            if len(played.rounds) > 1 or number == WARM_UP_GAMES:
-                break
-    return tally
+    sampler = Sampler(candidate, task, tally, "warm up", task.seed)
+    sizes = _sizes_near(sampler, floor.LEAST_POINTS)
+    for number, played in enumerate(_informative_games(sampler, sizes, grace=0), 1):
+        if len(played.rounds) > 1 or number == WARM_UP_GAMES:
+            break
 
 
-def top_up(
-    candidate: Candidate,
-    rungs: Sequence[Rung],
-    seed: object,
-    points: int,
-    games: int,
-    seconds: float = math.inf,
-) -> Tally:
-    """Play informative games on at least this many points, however slow, for at most `seconds`."""
-    tally, rng = Tally(), dice_for(candidate, "top up", seed)
-    deadline, number = time.monotonic() + seconds, 0
+def top_up(candidate: Candidate, task: Task, tally: Tally, *, points: int) -> None:
+    """Play informative games on at least this many points, however slow they are."""
+    sampler = Sampler(candidate, task, tally, "top up", task.seed)
 
     def sizes() -> Iterator[Size]:
-        yield from _sizes_near(candidate, rng, points)
+        yield from _sizes_near(sampler, points)
         # The assumptions may be met only further up a ladder.
-        reached = [rung.size for rung in rungs if points <= rung.size.m <= MAX_POINTS]
-        yield from rng.choices(reached, k=DRAWS) if reached else ()
+        reached = [rung.size for rung in task.rungs if points <= rung.size.m <= MAX_POINTS]
+        yield from sampler.rng.choices(reached, k=DRAWS) if reached else ()
 
-    with tally.doubting():
-        grace = min(MAX_GRACE, seconds)
-        for number, _ in enumerate(_games(tally, candidate, rng, sizes(), grace, points), 1):
-            if number == games or time.monotonic() > deadline:
-                break
-        if not number:
-            tally.ruled_out.add(points)
-    return tally
+    number, games = 0, _informative_games(sampler, sizes(), min(MAX_GRACE, task.seconds), points)
+    for number, _ in enumerate(games, 1):
+        if number == task.games or time.monotonic() > sampler.deadline:
+            break
+    if not number:
+        tally.ruled_out.add(points)
 
 
-def _sizes_near(candidate: Candidate, rng: Dice, points: int) -> Iterator[Size]:
+def _sizes_near(sampler: Sampler, points: int) -> Iterator[Size]:
     """Sizes of this many points or a few more, with the dim and k that the ladders have there."""
+    candidate, rng = sampler.candidate, sampler.rng
     ladders = [
         [Size(*size) for size in ladder if Size(*size).k > 1]
         for ladder in generator_for(candidate.claims.concepts).ladders()
@@ -80,28 +68,20 @@ def _sizes_near(candidate: Candidate, rng: Dice, points: int) -> Iterator[Size]:
         yield draw_size(candidate, rng, rung)._replace(m=points + rng.choice((0, 0, 1, 2)))
 
 
-def _games(
-    tally: Tally,
-    candidate: Candidate,
-    rng: Dice,
-    sizes: Iterator[Size],
-    grace: float,
-    least: int = 0,
+def _informative_games(
+    sampler: Sampler, sizes: Iterator[Size], grace: float, least: int = 0
 ) -> Iterator[RefereedGame]:
     """A counted game for each size that gives an informative case of at `least` so many points."""
     for size in sizes:
-        journal.grace = MAX_GRACE
-        journal.rewind()
-        if not (case := draw_case(candidate, rng, size, hard=rng.chance(0.5))):
-            tally.counts["rejected"] += 1
-        elif floor.is_informative(*case) and (case[0].m >= least or floor.is_listed_whole(case[0])):
-            journal.grace = grace
-            try:
-                played = play_refereed(candidate, *case, draw_teacher(rng), skip=tally.settled)
-            except TooLarge:
-                tally.counts["refused"] += 1
-                continue
-            tally.count(played, "probes")
-            tally.keep_to_repeat(played)
-            keep(tally)
+        case = sampler.draw(size, hard=sampler.rng.chance(0.5))
+        if not (case and floor.is_informative(*case)):
+            continue
+        if case[0].m < least and not floor.is_listed_whole(case[0]):
+            continue
+        try:
+            played = sampler.play(case, grace, Count.PROBES)
+        except TooLarge:
+            sampler.tally.counts[Count.REFUSED] += 1
+        else:
+            keep(sampler.tally)
             yield played

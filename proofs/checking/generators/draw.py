@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-import inspect
-import types
-from collections.abc import Iterator
-
 from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
+from clusterproof.proofs.checking.generators.code_constants import constants_in
 from clusterproof.proofs.checking.generators.lookup import generator_for
-from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError, Undecided
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 
-Case = tuple[Problem, Partition]
+#: On more points than this, numbers that share a hash would make every dict of them slow.
+COLLIDING_POINTS = 100
+#: The share of sizes that are taken from the learner's own code, where it has one that fits.
+FROM_CODE_SHARE = 0.2
+#: The share of teachers that reply at random. The others have habits, which build longer games.
+RANDOM_TEACHER_SHARE = 0.35
 
-ATTEMPTS = 20
+
+def dice_for(candidate: Candidate, *seed: object) -> Dice:
+    """Dice that depend on nothing but `seed` and the learner's code."""
+    rng = Dice(repr(seed))
+    rng.constants = constants_in(candidate.factory)
+    return rng
 
 
 def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True) -> Case | None:
     """A case of about this size that meets the assumptions, or None if this draw does not."""
-    concepts, rng.colliding = candidate.claims.concepts, size.m <= 100
+    concepts, rng.colliding = candidate.claims.concepts, size.m <= COLLIDING_POINTS
     try:
         rows, labels = (generator_for(concepts).hard_case if hard else concepts.sample)(rng, *size)
-        seed = rng.getrandbits(31)
-        problem = Problem(rows, concepts, size.k, seed=seed, contract=candidate.claims.contract)
+        problem = candidate.claims.problem_on(rows, size.k, seed=rng.getrandbits(31))
         target = Partition.from_labels(labels)
         if target.m != problem.m:
             raise InputError(f"it gave {target.m} labels for {problem.m} points")
@@ -39,41 +45,18 @@ def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True)
         raise Undecided(
             f"sampling from {concepts!r} with {size} failed: {type(error).__name__}: {error}"
         ) from error
-    return (
-        (problem, target)
-        if candidate.assumes(problem, target)
-        else _mend(candidate, problem, target)
-    )
+    if candidate.assumes(problem, target):
+        return problem, target
+    return _mend(candidate, problem, target)
 
 
 def _mend(candidate: Candidate, problem: Problem, target: Partition) -> Case | None:
     """The case with its repeats dropped and no spare k, if that meets the assumptions."""
     kept = sorted({point: index for index, point in enumerate(problem.points)}.values())
-    smaller = target.restrict(kept)
-    ks = {problem.concepts.implied_k or len(smaller), problem.k}
-    cases = (
-        variant(candidate, problem, [problem.points[i] for i in kept], smaller, k)
-        for k in sorted(ks, reverse=True)
-    )
+    points, smaller = [problem.points[index] for index in kept], target.restrict(kept)
+    ks = sorted({problem.concepts.implied_k or len(smaller), problem.k}, reverse=True)
+    cases = (candidate.case(problem, smaller, points=points, k=k) for k in ks)
     return next(filter(None, cases), None)
-
-
-def variant(
-    candidate: Candidate,
-    like: Problem,
-    points: object,
-    target: Partition,
-    k: int,
-    seed: int | None = None,
-) -> Case | None:
-    """The case with these parts, if it is in the class and meets the assumptions."""
-    seed = like.seed if seed is None else seed
-    try:
-        problem = Problem(points, like.concepts, k, seed=seed, contract=like.contract)
-        problem.target(target)
-    except Exception:  # a user's class need not expect points that its sampler never gives
-        return None
-    return (problem, target) if candidate.assumes(problem, target) else None
 
 
 def draw_size(candidate: Candidate, rng: Dice, rung: Size) -> Size:
@@ -83,7 +66,7 @@ def draw_size(candidate: Candidate, rng: Dice, rung: Size) -> Size:
     def up_to(top: int) -> int:
         near = [c + step for c in rng.constants for step in (0, 1) if top // 2 <= c + step <= top]
         options = (top, top, max(1, top - 1), rng.randint(1 + top // 2, top), rng.randint(1, top))
-        return rng.choice(near if near and rng.chance(0.2) else options)
+        return rng.choice(near if near and rng.chance(FROM_CODE_SHARE) else options)
 
     dim, k = up_to(rung.dim), up_to(rung.k)
     return Size(
@@ -116,50 +99,10 @@ _ORDERS = (
 
 def draw_teacher(rng: Dice) -> Teacher:
     """A random teacher, one with fixed habits, or one that mixes two habits."""
-    if rng.chance(0.35):
+    if rng.chance(RANDOM_TEACHER_SHARE):
         return teachers.random_teacher(rng)
     habits = [
         Preference(rng.choice(_ORDERS), rng.chance(0.5), rng.chance(0.5))
         for _ in range(rng.choice((1, 1, 2)))
     ]
     return habits[0] if len(habits) == 1 else lambda turn: rng.choice(habits)(turn)
-
-
-def constants_in(factory: object) -> list[int]:
-    """The integers above 8 in the learner's code and in what that code names.
-
-    A limit, a modulus or a block size that the author wrote down is where a bug would hide.
-    """
-    module = getattr(getattr(factory, "func", factory), "__module__", None)
-    found: set[int] = set()
-    seen: dict[int, object] = {}
-    pending = [factory]
-    while pending and len(seen) < 5000:
-        item = pending.pop()
-        if type(item) is int:
-            found.add(abs(item))
-        elif type(item) is float and 0 < abs(item) < 1e300:
-            found.add(round(max(abs(item), 1 / max(abs(item), 1e-300))))
-        elif id(item) not in seen:
-            seen[id(item)] = item
-            pending += _parts(item, module)
-    return sorted(value for value in found if 8 < value < 2**1024)
-
-
-def _parts(item: object, module: str | None) -> Iterator[object]:
-    if isinstance(item, tuple):
-        yield from item[:20]
-    elif isinstance(item, types.CodeType):
-        yield from item.co_consts
-    elif isinstance(item, type) and item.__module__ == module:
-        yield from (value for name, value in vars(item).items() if name != "__firstlineno__")
-        yield from item.__bases__
-    elif isinstance(item, types.FunctionType) and item.__module__ == module:
-        yield from (item.__code__, item.__defaults__)
-        try:
-            named = inspect.getclosurevars(item)
-        except ValueError:  # an empty cell
-            return
-        yield from (*named.nonlocals.values(), *named.globals.values())
-    elif isinstance(item, staticmethod | classmethod):
-        yield item.__func__

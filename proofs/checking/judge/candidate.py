@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from clusterproof.spec.claims import Claims, claims_of
 from clusterproof.spec.errors import InputError, Undecided
@@ -11,6 +12,10 @@ from clusterproof.spec.invariants import Invariant
 from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
+from clusterproof.spec.transcript import Transcript
+
+#: A problem, and a target for it.
+Case = tuple[Problem, Partition]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,19 @@ class Candidate:
                 cause = traceback.format_exception_only(error)[-1].strip()
                 raise Undecided(f"the assumption {name_of(assumption)} failed: {cause}") from error
         return True
+
+    def case(self, like: Problem, target: Partition, **changes: Any) -> Case | None:
+        """The problem with these fields changed, if the target is in its class and is assumed."""
+        try:
+            problem = replace(like, **changes)
+            problem.target(target)
+        except Exception:  # a user's class need not expect points that its sampler never gives
+            return None
+        return (problem, target) if self.assumes(problem, target) else None
+
+    def adopt(self, game: Transcript) -> Transcript:
+        """A game from a file or another process, with the claims' own class and contract in it."""
+        return game.among(self.claims.concepts, self.claims.contract)
 
 
 def candidates(factory: Factory, *claims: Claims, name: str | None = None) -> list[Candidate]:

@@ -1,37 +1,37 @@
-"""A player whose game is written to the journal first, so that it survives a hang or a crash."""
+"""A learner whose game is written to the journal first, so that it survives a hang or a crash."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from clusterproof.impl.guarded_learner import GuardedLearner
-from clusterproof.proofs.checking.judge.repeats import both_proposals
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import Contract
-from clusterproof.spec.errors import InputError, Undecided
-from clusterproof.spec.inheritance import outdated
+from clusterproof.spec.errors import InputError
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split, named_points, reply_naming
 from clusterproof.spec.transcript import Round, Transcript
 
-# Containers that can be read twice.
 _PLAIN = frozenset({list, tuple, set, frozenset, type({}.values())})
+#: The most answers × points that are remembered.
+MAX_REMEMBERED = 1_000_000
 
 
 def announce(problem: Problem) -> int:
     """Start the journal afresh with this problem. Returns the mark that a learner starts from."""
     journal.rewind()
-    return journal.note((problem.points, problem.k, problem.seed))
+    # The class and the contract may be a user's code, and whoever reads the journal knows them.
+    return journal.note(problem.field_values() | {"concepts": None, "contract": None})
 
 
 class JournalledLearner(GuardedLearner):
     """A fresh learner on the problem that was announced at `mark`.
 
-    Players that will keep giving the same answers can share `answers`, to have each read once.
+    Learners that will keep giving the same answers can share `answers`, to have each read once.
     """
 
     __slots__ = ("_answers", "_latest")
@@ -51,27 +51,31 @@ class JournalledLearner(GuardedLearner):
         super().__init__(factory, problem)
 
     def read(self, clusters: Any) -> Partition:
-        answers = self._answers
-        if (
-            answers is None
-            or type(clusters) not in _PLAIN
-            or not _PLAIN.issuperset(map(type, clusters))
-        ):
-            self._latest = Partition.of(clusters, self.m)
-            if self._latest is clusters and (answers is None or clusters not in answers):
-                if not clusters.well_formed():
-                    raise InputError("it was made from a key that no partition has")
-                if answers is not None and len(answers) * self.m < 1_000_000:
-                    answers[clusters] = clusters
-            return self._latest
-        answer = tuple(map(tuple, clusters))
-        try:
-            self._latest = answers[answer]
-        except (KeyError, TypeError):
-            if len(answers) * self.m > 1_000_000:
-                answers.clear()
-            self._latest = answers[answer] = Partition(answer, self.m)
+        if type(clusters) is Partition and clusters.m == self.m:
+            self._latest = self._checked(clusters)
+        elif self._answers is not None and _can_be_read_twice(clusters):
+            self._latest = self._looked_up(tuple(map(tuple, clusters)), self._answers)
+        else:
+            self._latest = Partition(clusters, self.m)
         return self._latest
+
+    def _checked(self, proposal: Partition) -> Partition:
+        """A learner can make a `Partition` of any bytes, so one is not taken on trust."""
+        if self._answers is None or proposal not in self._answers:
+            if not proposal.well_formed():
+                raise InputError("it was made from a key that no partition has")
+            if self._answers is not None and len(self._answers) * self.m < MAX_REMEMBERED:
+                self._answers[proposal] = proposal
+        return proposal
+
+    def _looked_up(self, answer: Any, answers: dict[object, Partition]) -> Partition:
+        try:
+            return answers[answer]
+        except (KeyError, TypeError):
+            if len(answers) * self.m > MAX_REMEMBERED:
+                answers.clear()
+            proposal = answers[answer] = Partition(answer, self.m)
+            return proposal
 
     def observe(self, reply: Split | Merge) -> None:
         if journal.attached:
@@ -79,42 +83,18 @@ class JournalledLearner(GuardedLearner):
         GuardedLearner.observe(self, reply)
 
 
+def _can_be_read_twice(clusters: Any) -> bool:
+    return type(clusters) in _PLAIN and _PLAIN.issuperset(map(type, clusters))
+
+
 def recover(notes: Sequence[Any], concepts: ConceptClass, contract: Contract) -> Transcript | None:
     """The game that a dead worker's journal holds, if it was playing one."""
     if len(notes) < 2:
         return None
-    (points, k, seed), target, *played = notes
+    fields, target, *played = notes
     rounds = []
     for key, named in played:
         proposal = Partition.from_key(key)
         rounds.append(Round(proposal, reply_naming(proposal, named)))
-    problem = Problem(points, concepts, k, seed=seed, contract=contract)
+    problem = Problem(**fields | {"concepts": concepts, "contract": contract})
     return Transcript(problem, Partition.from_key(target), tuple(rounds))
-
-
-def has_key(learner: object) -> bool:
-    """Whether `state_key` speaks for this learner: not if a subclass has since changed its play."""
-    keyed = callable(getattr(learner, "state_key", None))
-    return keyed and not outdated(learner, "state_key", "propose", "observe")
-
-
-def key_of(learner: Any) -> Hashable:
-    """The learner's `state_key()`. Raises `Undecided` if it gives none that can be used."""
-    try:
-        key: Hashable = learner.state_key()
-        hash(key)
-    except Exception as error:
-        raise Undecided(f"state_key() failed: {type(error).__name__}: {error}") from error
-    return key
-
-
-class Keys(dict[Hashable, Partition]):
-    """The proposal that went with each key seen on one problem."""
-
-    def record(self, key: Hashable, proposal: Partition) -> None:
-        """Raise `Undecided` if the key has gone with another proposal."""
-        if self.setdefault(key, proposal) != proposal:
-            raise Undecided(
-                f"state_key() is false: it was {key!r:.80} for two different proposals, "
-                f"and equal keys promise equal futures.\n{both_proposals(self[key], proposal)}"
-            )

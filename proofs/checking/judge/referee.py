@@ -1,34 +1,49 @@
-"""What each invariant means, for one proposal of one game."""
+"""Putting each invariant's question at the right moment of a game. The meanings are in `spec`."""
 
 from __future__ import annotations
 
-import math
-import numbers
 import traceback
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from fractions import Fraction
+from typing import TypeVar, assert_never
 
-import numpy as np
-
+from clusterproof.impl import game, guarded_learner
+from clusterproof.proofs.checking.judge import journalled_learner
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.verdicts import Verdict
+from clusterproof.spec import invariants
 from clusterproof.spec.invariants import (
-    FINISHES,
-    PARTITIONS,
     Invariant,
+    NoAnswer,
     Potential,
-    Predicate,
     Pure,
-    QueryBound,
+    QueryLimit,
+    RuleOfPlay,
     Step,
-    WorstCase,
+    StepInvariant,
+    Violation,
 )
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
-_OWN_FILES = ("guarded_learner.py", "referee.py", "journalled_learner.py")
+A = TypeVar("A")
+T = TypeVar("T")
+
+#: The last value of each potential in a game, by name.
+Levels = dict[str, float | Fraction]
+
+#: A game is taken to have no end this many rounds, and as many again for each point, past its
+#: largest bound. Following merges from singletons takes one round a point.
+SPARE_ROUNDS = 1000
+SPARE_ROUNDS_A_POINT = 20
+#: A larger bound is not waited for.
+LONGEST_BOUND = 100_000
+#: The modules that call a user's code, whose frames would only clutter its traceback.
+_CALLERS = {
+    __name__,
+    *(m.__name__ for m in (game, guarded_learner, invariants, journalled_learner)),
+}
 
 
 @dataclass(frozen=True)
@@ -42,122 +57,103 @@ class Objection:
     traceback: str = ""
 
 
-def user_traceback(error: BaseException) -> str:
-    """The traceback of `error`, from the first frame that is not the checker's own."""
-    frames = error.__traceback__
-    while frames and (
-        frames.tb_frame.f_globals.get("__name__", "").startswith("clusterproof.")
-        and Path(frames.tb_frame.f_code.co_filename).name in _OWN_FILES
-    ):
-        frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames, limit=-20))
-
-
 class Referee:
     """Judges a candidate's invariants on one problem, except those named in `skip`."""
 
     def __init__(self, candidate: Candidate, problem: Problem, skip: Collection[str] = ()) -> None:
-        live = [each for each in candidate.claims.invariants if each.name not in skip]
-        self.pure = [each for each in live if isinstance(each, Pure)]
-        self.predicates = [each for each in live if isinstance(each, Predicate)]
-        self.potentials = [each for each in live if isinstance(each, Potential)]
+        self.pure: list[Pure] = []
+        self.potentials: list[Potential] = []
+        self.step_invariants: list[StepInvariant] = []
+        self._rules: list[RuleOfPlay] = []
         #: The bounds that apply here, as whole numbers of queries, and those that gave none.
-        self.bounds: list[tuple[Invariant, int]] = []
+        self.bounds: list[tuple[QueryLimit, int]] = []
         self.unusable: list[Objection] = []
-        for each in live:
-            match each:
-                case QueryBound():
-                    value = _evaluate(each, each.bound, problem, _is_finite, "a finite number")
-                    if isinstance(value, Objection):
-                        self.unusable.append(value)
-                    else:
-                        self.bounds.append((each, math.floor(value)))
-                case WorstCase() if _identity(each.problem) == _identity(problem):
-                    self.bounds.append((each, each.at_most))
+        for invariant in candidate.claims.invariants:
+            match invariant:
+                case RuleOfPlay():
+                    self._rules.append(invariant)
+                case _ if invariant.name in skip:
+                    pass
+                case Pure():
+                    self.pure.append(invariant)
+                case Potential():
+                    self.potentials.append(invariant)
+                case StepInvariant():
+                    self.step_invariants.append(invariant)
+                case QueryLimit():
+                    self._add_bound(invariant, problem)
+                case _:
+                    assert_never(invariant)
+        longest = min(LONGEST_BOUND, max([0, *(bound for _, bound in self.bounds)]))
         #: A game that lasts longer than this is taken to have no end.
-        longest = max((bound for _, bound in self.bounds), default=0)
-        self.round_limit = 1000 + 20 * problem.m + max(0, min(longest, 100_000))
+        self.round_limit = longest + SPARE_ROUNDS + SPARE_ROUNDS_A_POINT * problem.m
+
+    def _add_bound(self, invariant: QueryLimit, problem: Problem) -> None:
+        limit = _ask(invariant, invariant.limit, problem)
+        if isinstance(limit, Objection):
+            self.unusable.append(limit)
+        elif limit is not None:
+            self.bounds.append((invariant, limit))
 
     def at_stake(self, queries: int) -> Iterator[str]:
         """The invariants that could have failed in a game which ended after so many queries."""
-        judged: list[Invariant] = [PARTITIONS, FINISHES, *self.pure, *self.predicates]
+        judged: list[Invariant] = [*self._rules, *self.pure, *self.potentials]
+        judged += self.step_invariants
         # A game is given up at the limit on rounds, so a bound beyond it is never broken.
         judged += (invariant for invariant, bound in self.bounds if bound < self.round_limit)
-        # A potential has to fall only from one round to the next.
-        judged += self.potentials if queries > 1 else ()
-        return (invariant.name for invariant in judged)
+        return (invariant.name for invariant in judged if invariant.could_fail_in(queries))
 
     def on_count(self, queries: int) -> Iterator[Objection]:
         """Objections to making this many queries."""
         for invariant, bound in self.bounds:
-            if queries > bound:
-                reason = f"this is query {queries}, and the bound for this problem is {bound}"
-                yield Objection(invariant, Verdict.REFUTED, reason)
+            if violation := invariant.violation(queries, bound):
+                yield _refuted(invariant, violation)
 
     def on_purity(self, proposal: Partition, target: Partition) -> Iterator[Objection]:
         """Objections to an impure cluster."""
-        if self.pure and len(strays := proposal.straying(target)):
-            stray = strays.item(0)
-            head = proposal.leaders.item(stray)
-            reason = f"points {head} and {stray} share a cluster, and the target separates them"
-            for invariant in self.pure:
-                yield Objection(invariant, Verdict.REFUTED, reason, (head, stray))
+        for invariant in self.pure:
+            if violation := invariant.violation(proposal, target):
+                yield _refuted(invariant, violation)
 
     def on_step(self, step: Step) -> Iterator[Objection]:
-        """Objections from the user's predicates."""
-        for invariant in self.predicates:
-            value = _evaluate(invariant, invariant.holds, step, _is_bool, "True or False")
-            if isinstance(value, Objection):
-                yield value
-            elif not value:
-                yield Objection(invariant, Verdict.REFUTED, f"{invariant.name}(step) is False")
+        """Objections from the invariants that look at a whole step."""
+        for invariant in self.step_invariants:
+            answer = _ask(invariant, invariant.violation, step)
+            if answer is not None:
+                yield answer if isinstance(answer, Objection) else _refuted(invariant, answer)
 
-    def on_learner(self, learner: object, levels: dict[str, Any]) -> Iterator[Objection]:
+    def on_learner(self, learner: object, levels: Levels) -> Iterator[Objection]:
         """Objections from the potentials. `levels` holds their last values, and is updated."""
         for invariant in self.potentials:
-            value = _evaluate(invariant, invariant.measure, learner, _is_finite, "a finite number")
-            if isinstance(value, Objection):
-                yield value
+            level = _ask(invariant, invariant.level, learner)
+            if isinstance(level, Objection):
+                yield level
                 continue
-            before, levels[invariant.name] = levels.get(invariant.name), value
-            if value < 0 or value != math.floor(value):
-                reason = f"the potential is {value}, which is not a natural number"
-                yield Objection(invariant, Verdict.REFUTED, reason)
-            elif before is not None and value >= before:
-                reason = f"the potential went from {before} to {value}, and it must fall"
-                yield Objection(invariant, Verdict.REFUTED, reason)
+            before, levels[invariant.name] = levels.get(invariant.name), level
+            if violation := invariant.violation(before, level):
+                yield _refuted(invariant, violation)
 
 
-def _identity(problem: Problem) -> tuple[object, ...]:
-    return problem.k, problem.seed, problem.points
+def _refuted(invariant: Invariant, violation: Violation) -> Objection:
+    return Objection(invariant, Verdict.REFUTED, violation.reason, violation.points)
 
 
-def _is_finite(value: Any) -> bool:
-    if isinstance(value, numbers.Rational):
-        return not isinstance(value, bool)
-    return isinstance(value, numbers.Real) and math.isfinite(value)
-
-
-def _is_bool(value: object) -> bool:
-    return isinstance(value, bool | np.bool_)
-
-
-def _evaluate(
-    invariant: Invariant,
-    function: Callable[[Any], Any],
-    argument: object,
-    acceptable: Callable[[Any], bool],
-    expected: str,
-) -> Any:
-    """The value of a user's function, or an objection that it has none."""
+def _ask(invariant: Invariant, question: Callable[[A], T], about: A) -> T | Objection:
+    """The answer to a question that runs a user's function, or an objection that it has none."""
     try:
-        value = function(argument)
+        return question(about)
     except MemoryError:
         raise
+    except NoAnswer as error:
+        return Objection(invariant, Verdict.UNKNOWN, f"the claim's own function {error}")
     except Exception as error:
         reason = f"the claim's own function raised {type(error).__name__}: {error}"
         return Objection(invariant, Verdict.UNKNOWN, reason, traceback=user_traceback(error))
-    if acceptable(value):
-        return value
-    reason = f"the claim's own function returned {value!r:.60}, not {expected}"
-    return Objection(invariant, Verdict.UNKNOWN, reason)
+
+
+def user_traceback(error: BaseException) -> str:
+    """The traceback of `error`, from the first frame that is not the checker's own."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__") in _CALLERS:
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames, limit=-20))

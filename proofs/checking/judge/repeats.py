@@ -5,32 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clusterproof.impl.teachers.strategies import first
-from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.spec.errors import Undecided
 from clusterproof.spec.partition import Partition
-from clusterproof.spec.replies import Reply
 from clusterproof.spec.transcript import Round, Transcript
 
 #: A message shows this many clusters of a proposal, and this many points of a cluster.
 SHOWN = 12
-
-
-def following(script: Sequence[Round], then: Teacher = first) -> Teacher:
-    """A teacher that replies as in `script` while the proposals match, and otherwise as `then`.
-
-    Past the script's end it answers a proposal as it last did, so that a circle goes on.
-    """
-    steps = iter(script)
-    earlier: dict[Partition, Reply] = {}
-
-    def teacher(turn: Turn) -> Reply:
-        step = next(steps, None)
-        if step is not None and step.proposal == turn.proposal:
-            earlier[step.proposal] = step.reply
-        return earlier.get(turn.proposal) or then(turn)
-
-    return teacher
 
 
 def require_repeat(script: Transcript, again: Sequence[Round]) -> None:

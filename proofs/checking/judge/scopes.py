@@ -2,91 +2,85 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from clusterproof.proofs.checking.generators.coverage_labels import ALWAYS
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.judge.tally import PLAYED, Count, Tally
 from clusterproof.spec.concepts.concept_class import Size
 
 AXES = Size._fields
+#: The counts that a scope shows only if there were any.
+_IF_ANY = Count.PROBES, Count.SAVED, Count.DIVERGED, Count.UNFINISHED, Count.REJECTED, Count.REFUSED
 
 
 def scope_of(tally: Tally, name: str) -> dict[str, Any]:
     """The scope of the invariant `name`."""
     counts = tally.counts
-    scope: dict[str, Any] = {"games": counts["games"], **_extent(tally, "sampled")}
-    # The three maxima are seldom those of one problem.
-    extremes = (tally.peaks.get(("shape", axis)) for axis in AXES)
-    if largest := dict.fromkeys(extreme[1] for extreme in extremes if extreme):
-        scope["largest"] = [shape._asdict() for shape in largest]
-    for kind in ("probes", "saved", "diverged", "unfinished", "rejected", "refused"):
-        if counts[kind]:
-            scope[kind] = counts[kind]
-    if counts["explored"] or counts["unexplored"]:
-        scope["exhausted"] = _exhausted(tally)
-    if optima := _optima(tally):
-        scope["optimum"] = optima
-    if (judged := f"{name} judged symbolically") in counts:
-        scope["symbolic"] = {
-            "games": counts["symbolic_games"],
-            "proposals": counts[judged],
-            "gave_up": counts["symbolic_gave_up"],
-            "max_m": tally.peaks.get(("symbolic", "m"), 0),
-        }
-    if ("closest", name) in tally.peaks:
-        scope["bound"] = _bound(tally, name)
-    if tally.situations:
-        scope["situations"] = dict.fromkeys(ALWAYS, 0) | dict(sorted(tally.situations.items()))
-    if tally.limits:
-        scope["limits"] = list(dict.fromkeys(tally.limits))
-    return scope
+    # The largest m, dim and k are seldom those of one problem.
+    largest = list(dict.fromkeys(tally.largest[axis][1] for axis in AXES if tally.largest))
+    longest = (queries for kind, queries in tally.longest.items() if kind is not Count.EXPLORED)
+    optional = {
+        "largest": [size._asdict() for size in largest],
+        **{kind.value: counts[kind] for kind in _IF_ANY},
+        "exhausted": (counts[Count.EXPLORED] or counts[Count.UNEXPLORED]) and _exhausted(tally),
+        "optimum": _optima(tally),
+        "symbolic": name in tally.judged_symbolically and _symbolic(tally, name),
+        "bound": name in tally.closest and _bound(tally, name),
+        "situations": dict(sorted(tally.situations.items())),
+        "limits": list(dict.fromkeys(tally.limits)),
+    }
+    return {
+        "games": counts[Count.GAMES],
+        **_extent(largest, max(longest, default=0)),
+        **{key: value for key, value in optional.items() if value},
+    }
 
 
-def _extent(tally: Tally, phase: str) -> dict[str, int]:
-    return {f"max_{axis}": tally.peaks.get((phase, axis), 0) for axis in (*AXES, "queries")}
+def _extent(sizes: Sequence[Size], queries: int) -> dict[str, int]:
+    most = {axis: max((getattr(size, axis) for size in sizes), default=0) for axis in AXES}
+    return {f"max_{axis}": value for axis, value in {**most, "queries": queries}.items()}
 
 
 def _exhausted(tally: Tally) -> dict[str, Any]:
-    counts, explored = tally.counts, tally.explored
+    counts = tally.counts
     return {
-        "problems": counts["explored"],
-        "targets": counts["explored_targets"],
-        "games": counts["explored_games"],
-        **_extent(tally, "explored"),
-        "left_out": counts["unexplored"],
-        "trusts_key": bool(counts["keyed"]),
+        "problems": counts[Count.EXPLORED],
+        "targets": counts[Count.EXPLORED_TARGETS],
+        "games": counts[Count.EXPLORED_GAMES],
+        **_extent([size for size, _ in tally.explored], tally.longest.get(Count.EXPLORED, 0)),
+        "left_out": counts[Count.UNEXPLORED],
+        "trusts_key": bool(counts[Count.EXPLORED_ON_TRUST]),
         "shapes": [
-            {**shape._asdict(), "seed": seed, "problems": problems}
-            for (shape, seed), problems in sorted(explored.items())
+            {**size._asdict(), "seed": seed, "problems": problems}
+            for (size, seed), problems in sorted(tally.explored.items())
         ],
     }
 
 
 def _optima(tally: Tally) -> list[dict[str, int]]:
     return [
-        {
-            **dict(zip(("targets", *AXES), key[1:], strict=True)),
-            "worst_queries": sum(tally.peaks[key]),
-            "optimum": tally.peaks[key][1],
-        }
-        for key in sorted((key for key in tally.peaks if key[0] == "optimum"), reverse=True)
+        {"targets": targets, **size._asdict(), "worst_queries": best + excess, "optimum": best}
+        for (targets, size), (excess, best) in sorted(tally.optima.items(), reverse=True)
     ]
 
 
-def _bound(tally: Tally, name: str) -> dict[str, Any]:
-    _, _, queries, bound = tally.peaks["closest", name]
-    rows = [value for key, value in tally.peaks.items() if key[:2] == ("by_size", name)]
+def _symbolic(tally: Tally, name: str) -> dict[str, int]:
     return {
-        "games_below_m": sum(
-            tally.counts[f"{kind} with {name} below m"] for kind in ("games", "probes", "saved")
-        ),
-        "problems_below_m": tally.counts[f"explored with {name} below m"],
-        "closest": {"queries": queries, "bound": bound},
-        "by_size": [
-            {"m": m, "queries": most, "bound": -negated}
-            for most, negated, m in sorted(rows, key=lambda row: row[2])
-        ],
+        "games": tally.counts[Count.SYMBOLIC],
+        "proposals": tally.judged_symbolically[name],
+        "gave_up": tally.counts[Count.SOLVER_GAVE_UP],
+        "max_m": tally.largest_symbolic.get(name, 0),
+    }
+
+
+def _bound(tally: Tally, name: str) -> dict[str, Any]:
+    closest = tally.closest[name]
+    rows = [row for (of, _), row in sorted(tally.by_size.items()) if of == name]
+    return {
+        "games_below_m": sum(tally.bound_below_m[name, kind] for kind in PLAYED),
+        "problems_below_m": tally.bound_below_m[name, Count.EXPLORED],
+        "closest": {"queries": closest.queries, "bound": closest.bound},
+        "by_size": [{"m": m, "queries": most, "bound": -negated} for most, negated, m in rows],
     }
 
 

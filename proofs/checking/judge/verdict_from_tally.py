@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.refereed_game import Breach
 from clusterproof.proofs.checking.judge.scopes import scope_of, summary_of
-from clusterproof.proofs.checking.judge.tally import Tally
-from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.proofs.checking.judge.tally import PLAYED, Count, Tally
+from clusterproof.proofs.verdicts import Finding, Heading, Result, Subject, Verdict
 from clusterproof.spec.invariants import FINISHES, Invariant, WorstCase
 from clusterproof.spec.learner import name_of
 from clusterproof.spec.transcript import Flaw
@@ -37,10 +38,16 @@ def heading_of(candidate: Candidate, invariant: Invariant) -> Heading:
     )
 
 
-def finding_of(tally: Tally, claim: str, name: str, *, worst_case: bool = False) -> Finding:
-    """The finding for the invariant `name`. The tally's refutations must have been confirmed."""
-    scope = scope_of(tally, name)
-    breach = tally.breaches.get(name)
+def finding_of(
+    tally: Tally, claim: str, name: str, *, worst_case: bool = False, needs_floor: bool = True
+) -> Finding:
+    """The finding for the invariant `name`.
+
+    Unless it `needs_floor`, a pass speaks only for the very games that were played.
+    """
+    scope, breach = scope_of(tally, name), tally.breaches.get(name)
+    if breach and breach.verdict is Verdict.REFUTED and not breach.confirmed:
+        breach = _unconfirmed(breach)
     if breach and (breach.verdict is Verdict.REFUTED or not tally.doubt):
         game = replace(breach.game, flaw=replace(breach.flaw, claim=claim))
         return Finding(
@@ -54,19 +61,24 @@ def finding_of(tally: Tally, claim: str, name: str, *, worst_case: bool = False)
     if worst_case:
         return _worst_case(tally, name)
     counts = tally.counts
-    if counts["games"] or counts["probes"] or counts["saved"] or counts["explored"]:
-        return Finding(verdict=Verdict.SAMPLED, summary=summary_of(scope), scope=scope)
-    if counts["unfinished"] or counts["unexplored"] or counts["refused"]:
+    if any(counts[kind] for kind in (*PLAYED, Count.EXPLORED)):
+        sampled = Finding(verdict=Verdict.SAMPLED, summary=summary_of(scope), scope=scope)
+        return held_to_floor(sampled, tally, name) if needs_floor else sampled
+    if counts[Count.UNFINISHED] or counts[Count.UNEXPLORED] or counts[Count.REFUSED]:
         why = "; ".join(tally.limits[:1]) or "see the other claims"
         return Finding(verdict=Verdict.UNKNOWN, detail=f"no game was finished: {why}", scope=scope)
-    detail = f"none of {counts['rejected']:,} cases met the assumptions; {_LOOSEN}"
+    detail = f"none of {counts[Count.REJECTED]:,} cases met the assumptions; {_LOOSEN}"
     return Finding(verdict=Verdict.VACUOUS, detail=detail, scope=scope)
 
 
+def _unconfirmed(breach: Breach) -> Breach:
+    reason = f"interrupted before this was confirmed: {breach.flaw.reason}"
+    flaw = replace(breach.flaw, reason=reason, undecided=True)
+    return Breach(Verdict.UNKNOWN, replace(breach.game, flaw=flaw))
+
+
 def held_to_floor(finding: Finding, tally: Tally, name: str) -> Finding:
-    """The finding, unless it is `sampled` on too few games in which it could have failed."""
-    if finding.verdict is not Verdict.SAMPLED:
-        return finding
+    """The `sampled` finding, unless there were too few games in which it could have failed."""
     evidence = tally.evidence(name)
     figures = {
         "games": evidence.games,
@@ -93,52 +105,52 @@ def held_to_floor(finding: Finding, tally: Tally, name: str) -> Finding:
 def _why_short(tally: Tally, name: str) -> tuple[Verdict, str]:
     """What to change to reach the floor, and the verdict if no game at all counted towards it."""
     counts = tally.counts
-    if counts["unfinished"] and tally.breaches:
+    if counts[Count.UNFINISHED] and tally.breaches:
         return Verdict.UNKNOWN, "Games were not finished: mend the other claims first."
-    if counts["out_of_time"]:
+    if counts[Count.OUT_OF_TIME]:
         return Verdict.UNKNOWN, f"Time ran out: raise the budget. {STATE_THE_LIMIT}."
     if tally.evidence(FINISHES.name).enough:
-        if ("closest", name) in tally.peaks:
+        if name in tally.closest:
             return Verdict.VACUOUS, "No game may last as long as this bound: claim a lower one."
         return Verdict.VACUOUS, (
-            "The first proposal was nearly always accepted, so the potential never had to fall: "
+            "The first proposal was nearly always accepted, so this was never tested: "
             "drop the claim, or sample harder cases."
         )
-    if counts["refused"]:
+    if counts[Count.REFUSED]:
         return Verdict.UNKNOWN, (
-            f"The learner refused {counts['refused']:,} problems as too large: it must take some "
-            f"of {floor.LARGE_IF_LIMITED} points."
+            f"The learner refused {counts[Count.REFUSED]:,} problems as too large: it must take "
+            f"some of {floor.LARGE_IF_LIMITED} points."
         )
     counting = (
         f"A game counts if it has {floor.LEAST_POINTS} distinct points, and its target is neither "
         "one cluster nor all singletons"
     )
-    if counts["rejected"]:
+    if counts[Count.REJECTED]:
         return Verdict.VACUOUS, (
-            f"{counting}. {counts['rejected']:,} cases broke the assumptions: {_LOOSEN}. "
+            f"{counting}. {counts[Count.REJECTED]:,} cases broke the assumptions: {_LOOSEN}. "
             "If they are only rare, raise the budget or the games."
         )
     return Verdict.VACUOUS, f"{counting}: make the class's sample() and ladders() give such cases."
 
 
 def _worst_case(tally: Tally, name: str) -> Finding:
-    if tally.counts[f"{name} is vacuous"]:
-        return Finding(verdict=Verdict.VACUOUS, detail="no target met the assumptions")
-    if ("worst_case", name) not in tally.peaks:
+    if (found := tally.worst_cases.get(name)) is None:
         detail = "not every game could be played; use a smaller problem, or add a state_key()"
         return Finding(verdict=Verdict.UNKNOWN, detail=detail)
-    worst, targets, games, trusts_key, seed = tally.peaks["worst_case", name]
-    return Finding(
-        verdict=Verdict.EXHAUSTIVE,
-        summary=(
-            f"all {games:,} games for {targets:,} targets, with seed {seed} alone; "
-            f"the worst takes {worst} queries"
-        ),
-        scope={
-            "worst_queries": worst,
-            "targets": targets,
-            "games": games,
-            "trusts_key": trusts_key,
-            "seed": seed,
-        },
+    if not found.targets:
+        return Finding(verdict=Verdict.VACUOUS, detail="no target met the assumptions")
+    summary = (
+        f"all {found.games:,} games for {found.targets:,} targets, with seed {found.seed} alone; "
+        f"the worst takes {found.worst_queries} queries"
     )
+    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=found._asdict())
+
+
+def result_of(heading: Heading, finding: Finding) -> Result:
+    """The result, trusting whatever more the finding's scope rests on."""
+    scope, trusts = finding.scope, heading.trusts
+    if scope.get("exhausted", scope).get("trusts_key"):
+        trusts = (*trusts, TRUE_KEY)
+    if scope.get("symbolic", {}).get("proposals"):
+        trusts = (*trusts, TRUE_ENCODING)
+    return Result.of(replace(heading, trusts=trusts), finding)

@@ -20,7 +20,8 @@ from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.contract import Contract, Noisy, Truthful, legal_replies
+from clusterproof.spec.contract import Contract, Noisy, Truthful
+from clusterproof.spec.legal_replies import legal_replies
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split

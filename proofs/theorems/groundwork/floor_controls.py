@@ -1,6 +1,6 @@
 """Controls for the floor: sets of games that just reach it, and that just fall short.
 
-The figures are written out here, and not read from `proofs.floor`, so that the two can disagree.
+The figures are written out here, and not read from `judge.floor`, so that the two can disagree.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
-from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, held_to_floor
+from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
 from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import checked
 from clusterproof.proofs.theorems.groundwork.referee_controls import Scripted
@@ -24,7 +24,7 @@ from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.concepts.explicit import Explicit
-from clusterproof.spec.invariants import Invariant, potential, pure, queries_at_most
+from clusterproof.spec.invariants import Judgeable, potential, pure, queries_at_most
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -47,7 +47,7 @@ class Control(NamedTuple):
     what: str
     passes: bool
     games: Sequence[Games]
-    invariant: Invariant = pure
+    invariant: Judgeable = pure
     learner: Factory = Scripted
     ruled_out: Sequence[int] = ()
     concepts: ConceptClass = AllPartitions()
@@ -107,8 +107,7 @@ def _passes(control: Control) -> bool:
         played = play_refereed(candidate, problem, target, first)
         for _ in range(times):
             tally.count(played)
-    finding = finding_of(tally, candidate.id_of(claim), claim.name)
-    return held_to_floor(finding, tally, claim.name).verdict.ok
+    return finding_of(tally, candidate.id_of(claim), claim.name).verdict.ok
 
 
 @ENTRIES.claim(

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clusterproof.impl.teachers.strategies import scripted
-from clusterproof.proofs.checking.engines.exhaustive.whole_problems import exhaust, worst_cases
+from clusterproof.impl.teachers.strategies import naming
+from clusterproof.proofs.checking.engines.engine import run_engine
+from clusterproof.proofs.checking.engines.exhaustive.whole_problems import every_game, worst_cases
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.confirmation import confirm_refutations, confirming_here
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
@@ -28,7 +30,7 @@ from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.invariants import (
     FINISHES,
     PARTITIONS,
-    Invariant,
+    Judgeable,
     Predicate,
     Step,
     WorstCase,
@@ -40,7 +42,7 @@ from clusterproof.spec.invariants import (
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Split, named_points
 
 ENTRIES = Topic(87)
 
@@ -118,7 +120,7 @@ class Control(NamedTuple):
 
     what: str
     verdict: str
-    invariant: Invariant
+    invariant: Judgeable
     learner: Factory = Scripted
 
 
@@ -254,7 +256,7 @@ CONTROLS: dict[str, tuple[str, Callable[[], Iterator[Control]]]] = {
 }
 
 
-def _true_claims(name: str) -> tuple[Invariant, ...]:
+def _true_claims(name: str) -> tuple[Judgeable, ...]:
     return (
         queries_at_most(lambda problem: 9, name=f"{name}_bound"),
         potential(lambda learner: 9 - len(learner.heard), name=f"{name}_potential"),
@@ -274,16 +276,24 @@ def _judgements(control: Control) -> Iterator[tuple[str, Finding]]:
     )
 
 
-def _judged(control: Control, *declared: Invariant) -> Iterator[tuple[str, Finding]]:
+def _judged(control: Control, *declared: Judgeable) -> Iterator[tuple[str, Finding]]:
     claim = control.invariant
     claimed = claims(PROBLEM.concepts, *declared, assuming=exactly_k)
     candidate, one_game = Candidate("Control", control.learner, claimed), Tally()
-    found = partial(finding_of, claim=candidate.id_of(claim), name=claim.name)
-    one_game.count(play_refereed(candidate, PROBLEM, TARGET, scripted([CUE])))
+
+    def found(tally: Tally, worst_case: bool = False) -> Finding:
+        confirm_refutations(tally, {}, confirming_here(candidate))
+        name = claim.name
+        return finding_of(tally, name, name, worst_case=worst_case, needs_floor=False)
+
+    one_game.count(play_refereed(candidate, PROBLEM, TARGET, naming([named_points(CUE)])))
     yield "a single game", found(one_game)
-    yield "the explorer", found(exhaust(candidate, [PROBLEM]))
+    yield "the explorer", found(run_engine(candidate, partial(every_game, problems=[PROBLEM])))
     if isinstance(claim, WorstCase) and claim.problem == PROBLEM:
-        yield "the search for the worst case", found(worst_cases(candidate), worst_case=True)
+        yield (
+            "the search for the worst case",
+            found(run_engine(candidate, worst_cases), worst_case=True),
+        )
 
 
 def judge(controls: Callable[[], Iterator[Control]]) -> Finding:

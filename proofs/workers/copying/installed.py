@@ -21,8 +21,11 @@ from clusterproof.spec.errors import InputError
 #: A module's name, and the dotted name of something in it.
 Place = tuple[str, str]
 
-#: What the engines call, on a learner or a concept class, though no code of the user's names it.
-_CALLED = {"__init__", "propose", "observe", "state_key", "contains", "sample", "targets"}
+#: What the engines call on a learner, a class or a contract, though no code of the user's names it.
+_CALLED = {
+    *("__init__", "propose", "observe", "state_key"),
+    *("contains", "sample", "targets", "allows", "quorum"),
+}
 _SCALARS = (type(None), bool, int, float, str, bytes, Fraction)
 #: A larger or deeper container is a table or a registry rather than a setting.
 _MAX_ITEMS = 100
@@ -38,7 +41,7 @@ def describe_used(
     """
     walk = _Walk({*names, *_CALLED}, copied)
     pending = list(installed)
-    walk.followed.update(_package(each) for each in pending if _is_players(each))
+    walk.followed.update(_package(each) for each in pending if _takes_part_in_games(each))
     # Following a function brings new names, which may be those of a class that was visited before.
     while walk.visit_all(pending):
         pending = list(walk.seen.values())
@@ -113,8 +116,10 @@ class _Walk:
         return not name.startswith("_") and package not in sys.stdlib_module_names
 
 
-def _is_players(item: object) -> bool:
-    return isinstance(item, type) and (hasattr(item, "propose") or hasattr(item, "k_values"))
+def _takes_part_in_games(item: object) -> bool:
+    """Whether this is the type of a learner, a concept class or a contract."""
+    marks = "propose", "k_values", "quorum"
+    return isinstance(item, type) and any(hasattr(item, mark) for mark in marks)
 
 
 def _home(item: Any) -> str:

@@ -10,7 +10,7 @@ import clusterproof as cp
 from clusterproof.files.saved_games import load_game, save_game
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals
 from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals
-from clusterproof.impl.teachers.strategies import scripted, stalling
+from clusterproof.impl.teachers.strategies import stalling
 from clusterproof.impl.teachers.turn import Turn
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
@@ -79,7 +79,7 @@ def test_eta_is_exact_and_in_range():
             cp.Noisy(bad)
 
 
-def test_a_game_allows_a_partly_true_merge_only_under_enough_noise():
+def test_a_game_allows_a_partly_true_merge_only_under_enough_noise(scripted):
     def game(contract):
         teacher = scripted([cp.Split(frozenset(range(4))), HALVES])
         return cp.play(

@@ -4,6 +4,7 @@ import inspect
 import sys
 import textwrap
 from itertools import product
+from typing import get_args
 
 import pytest
 
@@ -21,7 +22,15 @@ from clusterproof.proofs.theorems.shipped import default_learners
 from clusterproof.spec.algebra import coordinate_ranks
 from clusterproof.spec.concepts import linear
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.invariants import FINISHES, PARTITIONS, Invariant
+from clusterproof.spec.invariants import (
+    FINISHES,
+    PARTITIONS,
+    Judgeable,
+    Potential,
+    Predicate,
+    QueryBound,
+    WorstCase,
+)
 
 TOPICS = classes, referee_controls, default_learners, floor_controls, game_loop
 ENTRIES = {entry.headings[0].claim: entry for topic in TOPICS for entry in topic.ENTRIES}
@@ -52,14 +61,12 @@ def test_no_class_with_a_learner_is_left_out():
 
 
 def test_every_kind_of_invariant_has_controls_on_both_sides():
-    def kind(invariant):
-        return invariant if type(invariant) is Invariant else type(invariant)
-
     every = [control for _, listed in referee_controls.CONTROLS.values() for control in listed()]
-    ours = {each for each in Invariant.__subclasses__() if each.__module__ == Invariant.__module__}
     for verdict in ("green", "refuted"):
-        covered = {kind(each.invariant) for each in every if each.verdict == verdict}
-        assert covered == {*ours, PARTITIONS, FINISHES}
+        covered = [each.invariant for each in every if each.verdict == verdict]
+        assert PARTITIONS in covered and FINISHES in covered
+        for kind in (*get_args(Judgeable), QueryBound, WorstCase):
+            assert any(isinstance(invariant, kind) for invariant in covered)
 
 
 CUBE = list(product((0, 1), repeat=3))
@@ -112,22 +119,23 @@ def test_problems_on_which_everything_is_a_target_show_nothing():
         ("classes.half_spaces.draws", cp.HalfSpaces.contains, "below)", "below[:5])", "takes in"),
         ("classes.all_partitions.draws", cp.AllPartitions.hard_case,
          "min(k, m)", "min(k + 1, m)", "`hard_case`"),
-        ("referee.potential", Referee.on_learner, "value < 0 or ", "", "(2, 1, -1)"),
+        ("referee.potential", Potential.violation, "now < 0 or ", "", "(2, 1, -1)"),
         ("referee.potential", Search._judge, "if referee.potentials", "if False", "the explorer"),
         ("referee.potential", Referee.on_learner, "potentials:", "potentials[:1]:", "other claims"),
-        ("referee.queries_at_most", Referee.__init__, "floor", "ceil", "3.5"),
-        ("referee.worst_case", Referee.__init__, "at_most", "at_most + 1", "at_most=3"),
+        ("referee.queries_at_most", QueryBound.limit, "floor", "ceil", "3.5"),
+        ("referee.worst_case", WorstCase.limit, "at_most", "at_most + 1", "at_most=3"),
         ("referee.pure", Search._judge, "if impure", "if impure == alive", "the explorer"),
-        ("referee.predicate", Referee.on_step, "not value", "value is False", "NumPy's False"),
+        ("referee.predicate", Predicate.violation,
+         "if value else", "if value is not False else", "NumPy's False"),
         ("referee.proposes_partitions", game.GuardedLearner.propose,
          "NotAPartition", "LearnerError", "should be refuted"),
-        ("referee.finishes", Referee.__init__, "= 1000", "= 1001", "past the limit"),
+        ("referee.finishes", Referee.__init__, "= longest", "= 1 + longest", "past the limit"),
         ("referee.floor", floor.is_informative, "1 < len", "0 < len", "one cluster"),
-        ("referee.floor", Referee.at_stake, "queries > 1", "queries", "one query"),
-        ("contract.enforced", game.rounds,
-         "if not problem", "if isinstance(reply, Split) and not problem", "lets through"),
-        ("contract.enforced", game.rounds,
-         "if not problem", "if isinstance(reply, Merge) or not problem", "refuses the legal"),
+        ("referee.floor", Potential.could_fail_in, "queries > 1", "queries", "one query"),
+        ("contract.enforced", game.held_to_contract,
+         "if not is_legal", "if isinstance(reply, Split) and not is_legal", "lets through"),
+        ("contract.enforced", game.held_to_contract,
+         "if not is_legal", "if isinstance(reply, Merge) or not is_legal", "refuses the legal"),
         ("defaults.finish", registry.best_learner, "_NOISY[name]", "_TRUTHFUL[name]", "should be"),
     ],
 )  # fmt: skip
@@ -149,7 +157,8 @@ def test_a_documented_default_that_does_not_finish_is_refuted(monkeypatch):
 
 def test_a_check_that_skips_the_floor_is_not_green(monkeypatch):
     monkeypatch.setattr(
-        "clusterproof.proofs.checking.campaign.held_to_floor", lambda finding, *_: finding
+        "clusterproof.proofs.checking.judge.verdict_from_tally.held_to_floor",
+        lambda finding, *_: finding,
     )
     finding = decide("referee.floor.in_check")
     assert finding.verdict == "unknown" and "sampled" in finding.detail

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from clusterproof.impl.guarded_learner import borrowed_randomness
@@ -10,19 +11,22 @@ from clusterproof.impl.version_space import space_of
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Search, State
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.checking.judge.refereed_game import play_refereed
-from clusterproof.proofs.checking.judge.repeats import following, require_repeat
+from clusterproof.proofs.checking.judge.refereed_game import play_again
 from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole
 from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.legal_replies import keeping_no_state
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.transcript import Transcript
 
 MAX_REPLAYS = 1_000_000
-# A merged search with no more games than this is done again without merging.
+#: A merged search with no more games than this is done again without merging. A game may take
+#: many replays there, since each state on its path is reached by one.
 UNMERGED_GAMES = 2000
-SPOT_CHECKS = 300
+UNMERGED_REPLAYS = 100 * UNMERGED_GAMES
+#: A larger one is checked on random games: a few, and one more for so many merges, up to a limit.
+FEWEST_SPOT_CHECKS, MERGES_A_SPOT_CHECK, MOST_SPOT_CHECKS = 20, 16, 300
 
 _FALSE_KEY = "state_key() is false: learners with equal keys went on to behave differently"
 
@@ -56,7 +60,7 @@ def explore(
     space, referee = space_of(problem), Referee(candidate, problem)
     limit = whole("max_replays", max_replays)
     search = Search(learner, problem, space, referee, limit, referee.round_limit)
-    with borrowed_randomness():
+    with borrowed_randomness(), keeping_no_state(problem.contract):
         return conclude(candidate, search, space.everything)
 
 
@@ -66,23 +70,26 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
     worst = search.descend(root, _longest_child)
     trusts_key = search.merges > 0
     if trusts_key and root.games <= UNMERGED_GAMES:
-        unmerged = replace(search, merge=False, max_replays=100 * UNMERGED_GAMES)
+        unmerged = replace(search, merge=False, max_replays=UNMERGED_REPLAYS)
         if unmerged.run(alive).shape != root.shape:
             raise Undecided(_FALSE_KEY, worst)
         trusts_key = False
-    rng = random.Random(0)
-    spots = min(SPOT_CHECKS, 20 + search.merges // 16) if trusts_key else 0
-    games = (search.descend(root, lambda s: rng.randrange(len(s.children))) for _ in range(spots))
-    for game in (worst, *games):
-        assert game.target is not None
-        again = play_refereed(candidate, game.problem, game.target, following(game.rounds))
+    for game in (worst, *(_spot_checks(search, root) if trusts_key else ())):
         try:
-            require_repeat(game, again.rounds)
+            play_again(candidate, game)
         except Undecided as error:
             raise Undecided(_FALSE_KEY, game) if trusts_key else error from None
     return Exploration(
         root.longest, worst, alive.bit_count(), root.games, search.states, trusts_key
     )
+
+
+def _spot_checks(search: Search, root: State) -> Iterator[Transcript]:
+    rng = random.Random(0)
+    for _ in range(
+        min(MOST_SPOT_CHECKS, FEWEST_SPOT_CHECKS + search.merges // MERGES_A_SPOT_CHECK)
+    ):
+        yield search.descend(root, lambda state: rng.randrange(len(state.children)))
 
 
 def _longest_child(state: State) -> int:

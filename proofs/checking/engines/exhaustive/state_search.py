@@ -15,31 +15,32 @@ from typing import Any
 
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
-from clusterproof.proofs.checking.judge.journalled_learner import (
-    JournalledLearner,
-    Keys,
-    announce,
-    has_key,
-    key_of,
-)
-from clusterproof.proofs.checking.judge.referee import Objection, Referee
+from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
+from clusterproof.proofs.checking.judge.referee import Levels, Objection, Referee
 from clusterproof.proofs.checking.judge.repeats import unrepeatable
+from clusterproof.proofs.checking.judge.state_keys import Keys, has_key, key_of
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import GameError, Undecided
 from clusterproof.spec.invariants import Step
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Accept, Merge, Split
+from clusterproof.spec.replies import Accept, Rejection
 from clusterproof.spec.transcript import Round, Transcript
 
-# After this many replays, a copy of the learner may show that a reply leads to a known state.
+#: After this many replays, a copy of the learner may show that a reply leads to a known state.
 FORKS_AFTER = 20_000
+#: Towards `max_replays`, so many copies count as one replay, and so do so many rounds replayed.
 FORKS_PER_REPLAY = 25
+ROUNDS_PER_REPLAY = 10
+#: A search is not begun if its first game foretells this many times `max_replays`.
+HOPELESS = 100
+#: The most replies that are remembered, for states that may be met again.
+MAX_CACHED_EDGES = 200_000
 
 _UNSET = object()
 
-Edge = tuple[Split | Merge, int]
+Edge = tuple[Rejection, int]
 
 
 class Unfinished(Undecided):
@@ -57,7 +58,7 @@ class State:
     proposal: Partition
     alive: int
     key: Hashable
-    levels: dict[str, Any]
+    levels: Levels
     #: One for each of `Search.edges(state)`.
     children: list[State] = field(default_factory=list)
     #: The most queries from here on, this one included. Zero while the state is being searched.
@@ -101,22 +102,18 @@ class Search:
         self._keys = Keys()
         self._answers: dict[object, Partition] = {}
         self._edges: dict[tuple[bytes, int], list[Edge]] = {}
-        self._room = 200_000
+        self._room = MAX_CACHED_EDGES
         self._trees: dict[object, State] = {}
         self._replays = 0.0
-        self._keyed = False
-        self._may_fork = not (self.referee.predicates or self.referee.potentials)
+        self._keyed = self._merging = False
+        self._may_fork = not (self.referee.step_invariants or self.referee.potentials)
 
     def edges(self, state: State) -> list[Edge]:
         """The replies that some living target allows, a merge in both orders."""
         if (edges := self._edges.get((state.proposal.key, state.alive))) is None:
-            edges = []
-            for reply, alive in self.space.rejections(state.proposal, state.alive):
-                edges.append((reply, alive))
-                if isinstance(reply, Merge):
-                    edges.append((Merge(reply.second, reply.first), alive))
-            # A merging search meets each state once, so it would only be hoarding.
-            if self._room > 0 and not (self._keyed and self.merge and self._path):
+            edges = list(self.space.rejections(state.proposal, state.alive, both_orders=True))
+            # With a state key each state is visited once, so a cache would never hit.
+            if self._room > 0 and not (self._merging and self._path):
                 self._edges[state.proposal.key, state.alive] = edges
                 self._room -= len(edges) + 1
         return edges
@@ -131,10 +128,12 @@ class Search:
             raise
 
     def _run(self) -> State:
+        """Follow edge after edge. `player` is a learner at the end of the path, or None."""
         path = self._path
         player: JournalledLearner | None = self._replay()
         assert player is not None
         self._keyed = has_key(player.learner)
+        self._merging = self._keyed and self.merge
         root = self._arrive(player)
         while path:
             frame = path[-1]
@@ -156,22 +155,25 @@ class Search:
                 player = None
         return root
 
-    def _replay(self) -> JournalledLearner:
-        """A fresh learner that has heard every reply on the path."""
-        first_return = self._replays == 1
-        self._replays += max(1, len(self._path) / 10)  # a long replay counts as several
-        # Without merging, the branching along the first game foretells the size of the tree.
-        hopeless = (
-            first_return
-            and not (self._keyed and self.merge)
-            and math.prod(len(frame.edges) for frame in self._path) > 100 * self.max_replays
-        )
-        if hopeless or self._replays > self.max_replays:
+    def _count_replay(self) -> None:
+        """Raise `Unfinished` if there have been too many replays, or are sure to be."""
+        is_first_return = self._replays == 1
+        self._replays += max(1, len(self._path) / ROUNDS_PER_REPLAY)
+        expected = self._replays
+        if is_first_return and not self._merging:
+            # The branching along the first game foretells the size of the whole tree.
+            leaves = math.prod(len(frame.edges) for frame in self._path)
+            expected = max(expected, leaves // HOPELESS)
+        if expected > self.max_replays:
             advice = "" if self._keyed else "give the learner a state_key(), "
             raise Unfinished(
                 f"exploring takes more than {self.max_replays:,} replays (max_replays); "
                 f"{advice}raise the limit or use a smaller problem"
             )
+
+    def _replay(self) -> JournalledLearner:
+        """A fresh learner that has heard every reply on the path."""
+        self._count_replay()
         target = next(self.space.members(self._alive))
         player = JournalledLearner(self.factory, self.problem, target, self._mark, self._answers)
         for depth, frame in enumerate(self._path, 1):
@@ -196,7 +198,7 @@ class Search:
         if self._keyed:
             key = key_of(learner)
             self._keys.record(key, proposal)
-            # A key that proposing changes says nothing yet about a copy that has not proposed.
+            # A copy is never asked to propose, so it is no use if proposing changes the key.
             self._may_fork = self._may_fork and key == early
             if self.merge and (known := self._known.get((key, alive))):
                 if not known.longest:
@@ -210,7 +212,7 @@ class Search:
         if len(path) >= self.max_rounds:
             raise Endless(f"a game lasted more than {self.max_rounds:,} queries")
         path.append(_Frame(state, self.edges(state)))
-        if self._keyed and self.merge and self._may_fork and self._replays > FORKS_AFTER:
+        if self._merging and self._may_fork and self._replays > FORKS_AFTER:
             with suppress(Exception):
                 path[-1].fork = forker(learner)
         return state
@@ -244,13 +246,10 @@ class Search:
         self._replays += (len(children) - start) / FORKS_PER_REPLAY
 
     def _leave(self) -> None:
+        """Sum up the last state of the path, all of whose children are done, and step back."""
         state = self._path.pop().state
         # Without merging, subtrees that have turned out the same are summed up and stored once.
-        tree = (
-            None
-            if self._keyed and self.merge
-            else (state.proposal.key, state.alive, *state.children)
-        )
+        tree = None if self._merging else (state.proposal.key, state.alive, *state.children)
         if tree in self._trees:
             state = self._trees[tree]
         else:
@@ -263,7 +262,8 @@ class Search:
         if self._path:
             self._path[-1].state.children.append(state)
 
-    def _judge(self, learner: object, proposal: Partition, levels: dict[str, Any]) -> None:
+    def _judge(self, learner: object, proposal: Partition, levels: Levels) -> None:
+        """Put the referee's questions about this proposal, for all the living targets."""
         referee, alive = self.referee, self._alive
         if referee.pure:
             impure = 0
@@ -275,7 +275,7 @@ class Search:
             self._suspect(referee.on_count(len(self._path) + 1), alive)
         if referee.potentials:
             self._suspect(referee.on_learner(learner, levels), alive)
-        if referee.predicates:
+        if referee.step_invariants:
             last = self._path[-1] if self._path else None
             before = (last.state.proposal, last.edge[0]) if last else (None, None)
             for target in self.space.members(alive):

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import starmap
+from typing import NamedTuple
 
 from clusterproof.impl.version_space import VersionSpace
+from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.engines.exhaustive.explore import (
     MAX_REPLAYS,
     Exploration,
@@ -17,11 +20,11 @@ from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless
 from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.checking.judge.refereed_game import ENDLESS, play_refereed
-from clusterproof.proofs.checking.judge.repeats import following, require_repeat
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.judge.refereed_game import play_again
+from clusterproof.proofs.checking.judge.tally import Count, Explored, Tally
 from clusterproof.proofs.optimum.minimax import optimal
-from clusterproof.proofs.workers.worker_main import journal, keep
+from clusterproof.proofs.workers.worker_main import journal
+from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.errors import LearnerError, TooLarge, Undecided, WrongClass
@@ -30,88 +33,101 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Transcript
 
+#: A problem that takes more replays than this is left out, unless its caller says otherwise.
 TINY_REPLAYS = 5000
+#: The steps that are spent on finding the optimum, to set the learner's worst case beside.
 OPTIMUM_WORK = 200_000
+
+
+class _Outcome(NamedTuple):
+    """An explored problem, the targets that met the assumptions, and the longest game's length."""
+
+    problem: Problem
+    targets: Sequence[Partition]
+    worst_queries: int
 
 
 def tiny_problems(candidate: Candidate) -> list[Problem]:
     """The class's tiny problems, each once."""
-    concepts, contract = candidate.claims.concepts, candidate.claims.contract
-    problems = (
-        Problem(points, concepts, k, contract=contract)
-        for points, k in generator_for(concepts).tiny()
-    )
+    claims = candidate.claims
+    problems = starmap(claims.problem_on, generator_for(claims.concepts).tiny())
     return list({(problem.points, problem.k): problem for problem in problems}.values())
 
 
-def exhaust(
+def tiny_games(candidate: Candidate, task: Task, tally: Tally, *, share: slice) -> None:
+    """Explore a share of the tiny problems, and set the one with most targets by the optimum."""
+    problems = tiny_problems(candidate)[share]
+    outcomes = list(_explored(candidate, task, tally, problems, TINY_REPLAYS))
+    if outcomes and candidate.claims.contract == TRUTHFUL:
+        _compare(tally, max(outcomes, key=lambda each: (len(each.targets), each.worst_queries)))
+
+
+def every_game(
     candidate: Candidate,
-    problems: Iterable[Problem],
+    task: Task,
+    tally: Tally,
     *,
+    problems: Iterable[Problem],
     max_replays: int = TINY_REPLAYS,
-    seconds: float = math.inf,
-    compare: bool = False,
-) -> Tally:
-    """Explore each problem. One that cannot be finished is counted as `unexplored`.
+) -> None:
+    """Explore each of these problems."""
+    list(_explored(candidate, task, tally, problems, max_replays))
 
-    With `compare`, the worst case on the one with the most targets is set beside the optimum.
-    """
-    richest: tuple[int, int, Problem, Sequence[Partition]] | None = None
-    tally, deadline = Tally(), time.monotonic() + seconds
-    with tally.doubting():
-        for problem in problems:
-            journal.rewind()
-            before = len(tally.breaches)
+
+def _explored(
+    candidate: Candidate, task: Task, tally: Tally, problems: Iterable[Problem], max_replays: int
+) -> Iterator[_Outcome]:
+    """Explore each problem. One that cannot be finished is counted as unexplored."""
+    deadline = time.monotonic() + task.seconds
+    for problem in problems:
+        journal.rewind()
+        with keeping_breaches(tally):
             try:
-                if time.monotonic() > deadline or ENDLESS in tally.settled:
+                if time.monotonic() > deadline or tally.has_endless_game:
                     raise TooLarge
-                targets = [each for each in problem.targets() if candidate.assumes(problem, each)]
-                found = targets and explore_into(
-                    tally, candidate, problem, targets, max_replays, deadline
-                )
-                if found and (not richest or (len(targets), found.worst_queries) > richest[:2]):
-                    richest = len(targets), found.worst_queries, problem, targets
+                targets = _assumed_targets(candidate, problem)
+                if targets and (
+                    found := explore_into(tally, candidate, problem, targets, max_replays, deadline)
+                ):
+                    yield _Outcome(problem, targets, found.worst_queries)
             except TooLarge:
-                tally.counts["unexplored"] += 1
-            if len(tally.breaches) > before:
-                keep(tally)
-    if compare and richest and candidate.claims.contract == TRUTHFUL:
-        _compare(tally, *richest[1:])
-    return tally
+                tally.counts[Count.UNEXPLORED] += 1
 
 
-def _compare(tally: Tally, worst: int, problem: Problem, targets: Sequence[Partition]) -> None:
+def _assumed_targets(candidate: Candidate, problem: Problem) -> list[Partition]:
+    return [target for target in problem.targets() if candidate.assumes(problem, target)]
+
+
+def _compare(tally: Tally, outcome: _Outcome) -> None:
+    problem, targets, worst = outcome
     journal.rewind()
     with suppress(TooLarge):
         # The learner may rely on its assumptions, so the best learner may too.
         best = optimal(problem.among(Explicit(targets)), work=OPTIMUM_WORK)
         if best.exact:
-            shape = len(targets), problem.m, problem.dim, problem.k
-            tally.peak(("optimum", *shape), (worst - best.queries, best.queries))
+            size = Size(problem.m, problem.dim, problem.k)
+            tally.optima.offer((len(targets), size), (worst - best.queries, best.queries))
 
 
-def worst_cases(candidate: Candidate) -> Tally:
-    """Explore the problem of each `worst_case` claim. Its peak is recorded under its name."""
-    tally = Tally()
-    with tally.doubting():
-        for claim in candidate.claims.invariants:
-            if isinstance(claim, WorstCase):
-                problem = claim.problem.under(candidate.claims.contract)
-                own = Tally()
-                try:
-                    targets = [t for t in problem.targets() if candidate.assumes(problem, t)]
-                    found = targets and explore_into(
-                        own, candidate, problem, targets, MAX_REPLAYS, max_rounds=claim.at_most
-                    )
-                except TooLarge:
-                    found = None
-                tally.add(Tally(breaches=own.breaches))
-                if isinstance(found, Exploration):
-                    figures = found.worst_queries, found.targets, found.games, found.trusts_key
-                    tally.peak(("worst_case", claim.name), (*figures, problem.seed))
-                elif found is not None:
-                    tally.counts[f"{claim.name} is vacuous"] += 1
-    return tally
+def worst_cases(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """Explore the problem of each `worst_case` claim."""
+    for claim in candidate.claims.invariants:
+        if isinstance(claim, WorstCase):
+            own = Tally()  # its games are no part of the other claims' scope
+            with suppress(TooLarge):
+                if found := _worst_case(candidate, claim, own):
+                    tally.worst_cases[claim.name] = found
+            tally.note_breaches(own.breaches)
+
+
+def _worst_case(candidate: Candidate, claim: WorstCase, tally: Tally) -> Explored | None:
+    problem = claim.problem.under(candidate.claims.contract)
+    if not (targets := _assumed_targets(candidate, problem)):
+        return Explored(worst_queries=0, targets=0, games=0, trusts_key=False, seed=problem.seed)
+    found = explore_into(tally, candidate, problem, targets, MAX_REPLAYS, max_rounds=claim.at_most)
+    if found is None:
+        return None
+    return Explored(found.worst_queries, found.targets, found.games, found.trusts_key, problem.seed)
 
 
 def explore_into(
@@ -119,15 +135,13 @@ def explore_into(
     candidate: Candidate,
     problem: Problem,
     targets: Sequence[Partition],
-    max_replays: int,
+    max_replays: int = TINY_REPLAYS,
     deadline: float = math.inf,
     max_rounds: int | None = None,
 ) -> Exploration | None:
     """Judge every game for these targets. Returns None if not all of them could be played."""
-    space, referee = (
-        VersionSpace(targets, problem.contract),
-        Referee(candidate, problem, tally.settled),
-    )
+    space = VersionSpace(targets, problem.contract)
+    referee = Referee(candidate, problem, skip=tally.refuting)
     rounds = referee.round_limit if max_rounds is None else max_rounds
     search = Search(candidate.factory, problem, space, referee, max_replays, rounds, deadline)
     found = None
@@ -136,32 +150,30 @@ def explore_into(
     except (Unfinished, WrongClass):  # sampling will meet the refusal too, and word it
         pass
     except (LearnerError, Endless) as error:
-        _rejudge(tally, candidate, error.transcript, must_fail=True)
+        assert error.transcript is not None
+        _judge_suspect(tally, candidate, error.transcript)
     for game in search.suspects.values():
-        _rejudge(tally, candidate, game, must_fail=True)
+        _judge_suspect(tally, candidate, game)
     if found is None:
-        tally.counts["unexplored"] += 1
+        tally.counts[Count.UNEXPLORED] += 1
         return None
-    _rejudge(tally, candidate, found.worst_game, must_fail=False)
-    tally.measure(problem, referee, found.worst_queries, "explored")
-    tally.counts.update(
-        explored=1,
-        explored_targets=found.targets,
-        explored_games=found.games,
-        keyed=found.trusts_key,
-    )
+    # Where states were merged, no single path of the search need have been as long as this game.
+    tally.note_breaches(play_again(candidate, found.worst_game).breaches)
+    tally.measure(problem, referee, found.worst_queries, Count.EXPLORED)
+    tally.counts[Count.EXPLORED] += 1
+    tally.counts[Count.EXPLORED_TARGETS] += found.targets
+    tally.counts[Count.EXPLORED_GAMES] += found.games
+    tally.counts[Count.EXPLORED_ON_TRUST] += found.trusts_key
     return found
 
 
-def _rejudge(tally: Tally, candidate: Candidate, game: Transcript | None, must_fail: bool) -> None:
-    """Play a game from the search on its own, so that one routine words every breach."""
-    assert game is not None and game.target is not None
-    again = play_refereed(candidate, game.problem, game.target, following(game.rounds))
-    require_repeat(game, again.rounds)
-    if must_fail and not again.breaches:
+def _judge_suspect(tally: Tally, candidate: Candidate, game: Transcript) -> None:
+    """Play a game that failed in the search on its own, so that the judge words every breach."""
+    again = play_again(candidate, game)
+    if not again.breaches:
         raise Undecided(
             "a game that failed during exploration did not fail when played again: the learner is "
             "nondeterministic, keeps state between games or has a false state_key()",
             again.game,
         )
-    tally.note_breaches(again)
+    tally.note_breaches(again.breaches)

@@ -9,32 +9,34 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import replace
 
-from clusterproof.proofs.checking.engines.random_games import MAX_GRACE, Rung, dice_for, grace_for
+from clusterproof.impl.teachers.strategies import following
+from clusterproof.impl.teachers.turn import Teacher
+from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, encoding_of
-from clusterproof.proofs.checking.engines.symbolic.version_space import Possible
-from clusterproof.proofs.checking.generators.draw import (
-    ATTEMPTS,
-    draw_case,
-    draw_size,
-    draw_teacher,
-)
-from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
-from clusterproof.proofs.checking.judge.repeats import following, require_repeat
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.engines.symbolic.version_space import SymbolicSpace
+from clusterproof.proofs.checking.generators.draw import draw_size, draw_teacher
+from clusterproof.proofs.checking.judge.candidate import Candidate, Case
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
+from clusterproof.proofs.checking.judge.repeats import require_repeat
+from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
 from clusterproof.proofs.kernel.incremental import GaveUp
-from clusterproof.proofs.workers.worker_main import journal, keep
-from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.errors import TooLarge, Undecided
+from clusterproof.proofs.workers.worker_main import journal
+from clusterproof.spec.contract import is_by_quorum
+from clusterproof.spec.errors import Undecided
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.replies import Accept
 from clusterproof.spec.transcript import Round, Transcript
 
 #: The largest `Encoding.bulk` that is tried.
 MAX_BULK = 2000
+#: Below this m × k, a size has so few targets that sampling meets them all, and gets fewer games.
+FEW_TARGETS = 64
+#: The share of cases that are awkward on purpose.
+HARD_SHARE = 0.8
 #: A game is left after this many proposals, or this many that the solver gave up on.
 MAX_ROUNDS = 200
 MAX_OPEN = 2
@@ -42,122 +44,107 @@ MAX_OPEN = 2
 QUESTION_SECONDS = 0.5
 
 
-def symbolic(
-    candidate: Candidate,
-    rungs: Sequence[Rung],
-    seed: object,
-    games: float = math.inf,
-    seconds: float = math.inf,
-) -> Tally:
-    """Play `games` symbolic games, or for `seconds`. A class with no encoding gets none."""
-    tally, rng = Tally(), dice_for(candidate, "symbolic", seed)
+def symbolic_games(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """Play games at those of the task's sizes that Z3 can take. No encoding, no games."""
     if not (encoding := encoding_of(candidate.claims.concepts)):
-        return tally
-    rungs = [rung for rung in rungs if rung.size.k > 1 and encoding.bulk(rung.size) <= MAX_BULK]
-    # The smallest sizes have so few targets that sampling meets them all.
-    sizes = [rung.size for rung in rungs]
-    weights = list(accumulate(min(s.m * s.k, 64) ** 2 / encoding.bulk(s) for s in sizes))
-    deadline, played, draws = time.monotonic() + seconds, 0, 0
-    with tally.doubting():
-        while rungs and played < games and draws < ATTEMPTS * games and time.monotonic() < deadline:
-            (rung,) = rng.choices(rungs, cum_weights=weights)
-            known, draws = len(tally.breaches), draws + 1
-            played += _game(tally, candidate, encoding, rng, rung, deadline)
-            if len(tally.breaches) > known:
-                keep(tally)
-    return tally
+        return
+    if not is_by_quorum(contract := candidate.claims.contract):
+        tally.limits.append(f"the symbolic teacher cannot follow the allows() of {contract!r}")
+        return
+
+    def weight(rung: Rung) -> float:
+        return min(rung.size.m * rung.size.k, FEW_TARGETS) ** 2 / encoding.bulk(rung.size)
+
+    sampler = Sampler(candidate, task, tally, "symbolic", task.seed)
+    rungs = [r for r in task.rungs if r.size.k > 1 and encoding.bulk(r.size) <= MAX_BULK]
+    sampler.spend(rungs, weight, lambda rung: _visit(sampler, encoding, rung))
 
 
-def symbolic_share(
-    candidate: Candidate,
-    rungs: Sequence[Rung],
-    seed: object,
-    games: float = math.inf,
-    seconds: float = math.inf,
-) -> Tally:
-    """`symbolic`, with only as much of the effort as this class repays."""
-    if not (encoding := encoding_of(candidate.claims.concepts)):
-        return Tally()
-    games = math.ceil(games * encoding.gain) if games < math.inf else games
-    return symbolic(candidate, rungs, seed, games, seconds * encoding.gain)
+def symbolic_share(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """`symbolic_games`, with only as much of the task as this class repays."""
+    if encoding := encoding_of(candidate.claims.concepts):
+        share = replace(
+            task, games=task.games * encoding.gain, seconds=task.seconds * encoding.gain
+        )
+        symbolic_games(candidate, share, tally)
 
 
-def _game(
-    tally: Tally, candidate: Candidate, encoding: Encoding, rng: Dice, rung: Rung, deadline: float
-) -> bool:
-    """Draw a case, play it and judge it. False if the assumptions or the learner ruled it out."""
-    journal.grace = MAX_GRACE
-    journal.rewind()
-    size = draw_size(candidate, rng, rung.size)
+def _visit(sampler: Sampler, encoding: Encoding, rung: Rung) -> None:
+    """Draw a case, play it, and let the solver go through the game."""
+    rng, tally = sampler.rng, sampler.tally
+    size = draw_size(sampler.candidate, rng, rung.size)
     size = size if size.k > 1 else rung.size  # one cluster leaves nothing to ask
-    if not (case := draw_case(candidate, rng, size, hard=rng.chance(0.8))):
-        return False
-    problem, teacher = case[0], draw_teacher(rng)
-
-    def play(target: Partition, shared: Sequence[Round] = ()) -> RefereedGame:
-        """A game for this target that follows `shared` up to its last proposal."""
-        journal.grace = grace_for(rung.seconds)
-        game = play_refereed(candidate, problem, target, following(shared[:-1], teacher), skip=skip)
-        journal.grace = MAX_GRACE
-        journal.rewind()
-        tally.note_breaches(game)
-        require_repeat(Transcript(problem, target, tuple(shared)), game.rounds)
-        return game
-
-    skip = tally.settled
-    try:
-        if (game := play(case[1])).finished:
-            patience = QUESTION_SECONDS if deadline < math.inf else math.inf
-            possible = Possible(candidate, problem, encoding, seconds=patience)
-            _judge(tally, game, possible, play, deadline)
-    except TooLarge:
-        return False
-    return True
-
-
-def _judge(
-    tally: Tally,
-    game: RefereedGame,
-    possible: Possible,
-    play: Callable[[Partition, Sequence[Round]], RefereedGame],
-    deadline: float,
-) -> None:
-    """Go through the rounds, changing to any target that breaks purity or prolongs the game."""
-    problem, judged, left_open = game.problem, 0, 0
-    if not problem.concepts.built_in:
-        _require_admitted(game, possible)
-    for index in range(MAX_ROUNDS):
-        if not game.finished or game.breaches or left_open >= MAX_OPEN:
-            break
-        if index >= len(game.rounds) or time.monotonic() > deadline:
-            break
-        current = game.rounds[index]
-        try:
-            other = possible.parting(current.proposal) if game.referee.pure else None
-            if other is None and isinstance(current.reply, Accept):
-                other = possible.other_than(current.proposal)
-        except GaveUp:
-            left_open += 1
-        else:
-            judged += 1
-            if other is not None:
-                game = play(other, game.rounds[: index + 1])
-        possible.hear(game.rounds[index])
-    tally.counts["symbolic_games"] += 1
-    tally.counts["symbolic_gave_up"] += left_open
+    if not (case := sampler.draw(size, hard=rng.chance(HARD_SHARE))):
+        return
+    review = _Review(sampler, case, draw_teacher(rng), grace_for(rung.seconds))
+    if not review.game.finished:
+        tally.counts[Count.UNFINISHED] += 1
+        return
+    review.go_through(encoding)
+    game, problem = review.game, case[0]
+    tally.counts[Count.SYMBOLIC] += 1
+    tally.counts[Count.SOLVER_GAVE_UP] += review.left_open
     if game.finished:
-        tally.measure(problem, game.referee, len(game.rounds), "symbolic")
+        tally.measure(problem, game.referee, len(game.rounds), Count.SYMBOLIC)
     # A user's own invariants are Python, which the solver cannot judge for all targets.
     for invariant in (*game.referee.pure, *(each for each, _ in game.referee.bounds)):
-        tally.counts[f"{invariant.name} judged symbolically"] += judged
-    if judged:
-        tally.peak(("symbolic", "m"), problem.m)
+        tally.judged_symbolically[invariant.name] += review.judged
+        tally.largest_symbolic.offer(invariant.name, problem.m if review.judged else 0)
 
 
-def _require_admitted(game: RefereedGame, possible: Possible) -> None:
+class _Review:
+    """One game, whose target is changed whenever another would be worse for the learner."""
+
+    def __init__(self, sampler: Sampler, case: Case, teacher: Teacher, grace: float) -> None:
+        self._sampler, self._problem, self._teacher, self._grace = sampler, case[0], teacher, grace
+        #: How many proposals the solver has settled for all targets, and how many it gave up on.
+        self.judged = self.left_open = 0
+        self.game = self._play(case[1])
+
+    def _play(self, target: Partition, shared: Sequence[Round] = ()) -> RefereedGame:
+        """A game for this target that follows `shared` up to its last proposal."""
+        journal.grace = self._grace
+        game = self._sampler.referee((self._problem, target), following(shared[:-1], self._teacher))
+        leave_game()
+        self._sampler.tally.note_breaches(game.breaches)
+        require_repeat(Transcript(self._problem, target, tuple(shared)), game.rounds)
+        return game
+
+    def go_through(self, encoding: Encoding) -> None:
+        """Ask about each round in turn, until a claim is broken or the effort is spent."""
+        deadline = self._sampler.deadline
+        patience = QUESTION_SECONDS if deadline < math.inf else math.inf
+        space = SymbolicSpace(self._sampler.candidate, self._problem, encoding, seconds=patience)
+        if not self._problem.concepts.built_in:
+            _require_admitted(self.game, space)
+        for index in range(MAX_ROUNDS):
+            is_open = (
+                self.game.finished and not self.game.breaches and index < len(self.game.rounds)
+            )
+            if not is_open or self.left_open >= MAX_OPEN or time.monotonic() > deadline:
+                return
+            try:
+                worse = self._worse_target(space, self.game.rounds[index])
+            except GaveUp:
+                self.left_open += 1
+            else:
+                self.judged += 1
+                if worse is not None:
+                    self.game = self._play(worse, self.game.rounds[: index + 1])
+            space.hear(self.game.rounds[index])
+
+    def _worse_target(self, space: SymbolicSpace, current: Round) -> Partition | None:
+        """A target that makes this proposal impure or, if it was accepted, lets the game go on."""
+        worse = space.making_impure(current.proposal) if self.game.referee.pure else None
+        if worse is None and isinstance(current.reply, Accept):
+            return space.other_than(current.proposal)
+        return worse
+
+
+def _require_admitted(game: RefereedGame, space: SymbolicSpace) -> None:
     """Formulas that leave a real target out would make every answer hollow."""
     try:
-        admitted = possible.admits(game.target)
+        admitted = space.admits(game.target)
     except GaveUp:
         return
     if not admitted:

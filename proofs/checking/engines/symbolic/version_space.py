@@ -6,8 +6,9 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
+from typing import assert_never
 
-from clusterproof.proofs.checking.engines.random_games import MAX_GRACE
+from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, leave_game
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, in_order
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
@@ -17,7 +18,7 @@ from clusterproof.spec.claims import exactly_k
 from clusterproof.spec.errors import InputError, TooLarge, Undecided
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Accept, Merge, Split
 from clusterproof.spec.transcript import Round
 
 #: The journal's only note while Z3 runs. A worker that dies then is not the learner's fault.
@@ -28,7 +29,7 @@ EFFORT = 100_000
 OFFERS = 8
 
 
-class Possible:
+class SymbolicSpace:
     """Every target of the problem that meets the claims' assumptions and fits the rounds heard.
 
     A target that is returned has been confirmed in plain Python. Each question may raise `GaveUp`.
@@ -76,8 +77,12 @@ class Possible:
             case Merge(first, second):
                 sides = zip(self._holders(first), self._holders(second), strict=True)
                 self._add(any_of(a & b for a, b in sides))
+            case Accept():
+                pass
+            case _:
+                assert_never(played.reply)
 
-    def parting(self, proposal: Partition) -> Partition | None:
+    def making_impure(self, proposal: Partition) -> Partition | None:
         """A possible target for which the proposal is impure, or None if there is none."""
         if not any(self._links(proposal)):
             return None
@@ -159,5 +164,4 @@ class Possible:
         try:
             yield
         finally:
-            journal.grace = MAX_GRACE
-            journal.rewind()
+            leave_game()

@@ -3,7 +3,7 @@ import pytest
 
 import clusterproof as cp
 from clusterproof.impl.learners.functional import duplicate_rows as module
-from clusterproof.impl.teachers.strategies import scripted
+from clusterproof.impl.teachers.strategies import following
 
 
 def distinct_case(concepts, seed, m, dim):
@@ -21,7 +21,7 @@ def test_on_distinct_points_it_proposes_what_algorithm_1_does(q, dim):
     for seed in range(12):
         problem, target = distinct_case(cp.Linear(q), seed, 12, dim)
         tuned = cp.play(cp.ClusterFunctional, problem, target, teacher="random")
-        teacher = scripted(each.reply for each in tuned.rounds)
+        teacher = following(tuned.rounds)
         assert cp.play(cp.Algorithm1, problem, target, teacher=teacher).rounds == tuned.rounds
 
 

@@ -5,7 +5,6 @@ import pytest
 import clusterproof as cp
 from benchmarks.explorer import plain_replay
 from benchmarks.wrong_linear import Words
-from clusterproof.impl.teachers.strategies import scripted
 from clusterproof.proofs.checking.engines.exhaustive import state_search
 
 
@@ -65,7 +64,7 @@ def test_reference_worst_cases():
 
 
 @pytest.mark.parametrize("learner", [Words, Keyed, SlowWhenSwapped, in_a_closure, OnTheClass])
-def test_agrees_with_plain_replay_of_every_game(learner):
+def test_agrees_with_plain_replay_of_every_game(learner, scripted):
     problem = cp.Problem([*cube(2).points, (0, 1)], cp.Parity())
     found = cp.explore(learner, problem)
     assert (found.worst_queries, found.games) == plain_replay(learner, problem)

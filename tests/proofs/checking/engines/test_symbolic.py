@@ -9,13 +9,15 @@ import pytest
 
 import clusterproof as cp
 from benchmarks.symbolic import Covers, Hulls
-from clusterproof.proofs.checking.engines.random_games import Rung, sample
+from clusterproof.proofs.checking.engines.engine import Task, run_engine
+from clusterproof.proofs.checking.engines.random_games import random_games
 from clusterproof.proofs.checking.engines.symbolic import teacher as engine
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import encoding_of
-from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic, symbolic_share
-from clusterproof.proofs.checking.engines.symbolic.version_space import Possible
+from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_games, symbolic_share
+from clusterproof.proofs.checking.engines.symbolic.version_space import SymbolicSpace
 from clusterproof.proofs.checking.generators.draw import draw_case
 from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.checking.judge.tally import Count, Rung
 from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
 from clusterproof.proofs.kernel.terms import any_of
 from clusterproof.spec.concepts.concept_class import partitions
@@ -42,13 +44,17 @@ CLASSES = [
 LINE = [Rung(cp.Size(30, 1, 2))]
 
 
+def run(engine, candidate, rungs, seed, games):
+    return run_engine(candidate, engine, Task(seed, games, rungs=rungs))
+
+
 def candidate(concepts, learner=Hulls, *invariants, **options):
     return candidates(learner, cp.claims(concepts, *(invariants or [cp.pure]), **options))[0]
 
 
 def possible_on(problem, assuming=(), **options):
     concepts = problem.concepts
-    return Possible(
+    return SymbolicSpace(
         candidate(concepts, assuming=assuming), problem, encoding_of(concepts), **options
     )
 
@@ -74,7 +80,7 @@ def test_replies_and_questions_agree_with_the_contract(contract):
         target = rng.choice(problem.targets())
         for proposal in rng.sample([each for each in offers if each != target], 4):
             for asked in rng.sample(offers, 8):
-                parting = possible.parting(asked)
+                parting = possible.making_impure(asked)
                 assert parting in ({each for each in alive if not asked.refines(each)} or {None})
                 answers[parting is None] += 1
             assert possible.other_than(target) in (alive - {target} or {None})
@@ -92,11 +98,11 @@ def test_only_targets_that_meet_the_assumptions_are_offered():
     exact = admitted(possible_on(problem, cp.exactly_k), problem)
     assert exact == {each for each in problem.targets() if len(each) == 3}
     wanted = cp.Partition([[0], [1, 2], [3]])
-    assert possible_on(problem, lambda _, target: target == wanted).parting(whole) == wanted
-    assert possible_on(problem, lambda _, target: target == whole).parting(whole) is None
+    assert possible_on(problem, lambda _, target: target == wanted).making_impure(whole) == wanted
+    assert possible_on(problem, lambda _, target: target == whole).making_impure(whole) is None
     longer = cp.Problem([(i,) for i in range(20)], cp.Intervals(), 3)
     with pytest.raises(GaveUp):
-        possible_on(longer, lambda *_: False).parting(cp.Partition([range(20)]))
+        possible_on(longer, lambda *_: False).making_impure(cp.Partition([range(20)]))
 
 
 class OneCluster(cp.Intervals):
@@ -136,7 +142,7 @@ class Whole:
 
 
 def test_check_refutes_a_join_that_no_sampled_target_exposes():
-    assert not sample(candidate(OneCluster(), JoinsTheEnds), LINE, 0, 50).breaches
+    assert not run(random_games, candidate(OneCluster(), JoinsTheEnds), LINE, 0, 50).breaches
     result = cp.check(JoinsTheEnds, OneCluster(), cp.pure, games=250, jobs=1)["pure"]
     assert (result.verdict, result.counterexample.problem.m) == ("refuted", 5)
     assert cp.load_game(result.saved).rounds == result.counterexample.rounds
@@ -144,8 +150,8 @@ def test_check_refutes_a_join_that_no_sampled_target_exposes():
 
 def test_the_teacher_prolongs_a_game_that_its_first_target_would_end():
     hasty = candidate(OneCluster(), Whole, cp.queries_at_most(lambda p: 1))
-    assert not sample(hasty, LINE, 0, 20).breaches
-    assert symbolic(hasty, LINE, 0, 3).breaches.keys() == {"queries_at_most"}
+    assert not run(random_games, hasty, LINE, 0, 20).breaches
+    assert run(symbolic_games, hasty, LINE, 0, 3).breaches.keys() == {"queries_at_most"}
 
 
 @pytest.mark.parametrize(
@@ -160,17 +166,17 @@ def test_the_teacher_prolongs_a_game_that_its_first_target_would_end():
 )
 def test_a_correct_learner_passes_and_a_fixed_scope_repeats(learner, concepts, size):
     correct = candidate(concepts, learner, contract=cp.Noisy("1/2"))
-    one, two = (symbolic(correct, [Rung(cp.Size(*size))], 0, 6) for _ in range(2))
+    one, two = (run(symbolic_games, correct, [Rung(cp.Size(*size))], 0, 6) for _ in range(2))
     assert one == two
     assert not one.breaches and not one.doubt
-    assert one.counts["pure judged symbolically"] > one.counts["symbolic_games"] == 6
+    assert one.judged_symbolically["pure"] > one.counts[Count.SYMBOLIC] == 6
     assert not one.counts["games"]
 
 
 def test_a_question_given_up_is_counted_and_is_no_doubt(monkeypatch):
-    monkeypatch.setattr(engine, "Possible", partial(Possible, effort=1))
-    tally = symbolic(candidate(OneCluster(), Whole), LINE, 0, 3)
-    assert (tally.counts["symbolic_gave_up"], tally.counts["pure judged symbolically"]) == (3, 0)
+    monkeypatch.setattr(engine, "SymbolicSpace", partial(SymbolicSpace, effort=1))
+    tally = run(symbolic_games, candidate(OneCluster(), Whole), LINE, 0, 3)
+    assert (tally.counts[Count.SOLVER_GAVE_UP], tally.judged_symbolically["pure"]) == (3, 0)
     assert not tally.doubt and not tally.breaches
 
 
@@ -221,7 +227,7 @@ def test_wrong_formulas_leave_the_claims_in_doubt(formulas, complaint):
         def symbolic_targets(self, points, k, inside):
             return formulas(inside)
 
-    assert complaint in symbolic(candidate(Mine()), LINE, 0, 1).doubt.reason
+    assert complaint in run(symbolic_games, candidate(Mine()), LINE, 0, 1).doubt.reason
 
 
 def test_the_example_agrees_with_enumeration_and_always_has_k_clusters(root):
@@ -236,8 +242,8 @@ def test_formulas_that_allow_too_much_refute_nothing():
         def symbolic_targets(self, points, k, inside):
             return ()
 
-    tally = symbolic(candidate(Loose()), LINE, 0, 4)
-    assert tally.counts["symbolic_gave_up"] and not tally.breaches and not tally.doubt
+    tally = run(symbolic_games, candidate(Loose()), LINE, 0, 4)
+    assert tally.counts[Count.SOLVER_GAVE_UP] and not tally.breaches and not tally.doubt
 
 
 def test_effort_goes_where_there_is_an_encoding_and_a_gain():
@@ -246,8 +252,14 @@ def test_effort_goes_where_there_is_an_encoding_and_a_gain():
             return True
 
     games = [
-        symbolic_share(candidate(concepts, Whole, cp.queries_at_most(lambda p: 99)), LINE, 0, 10)
+        run(
+            symbolic_share,
+            candidate(concepts, Whole, cp.queries_at_most(lambda p: 99)),
+            LINE,
+            0,
+            10,
+        )
         for concepts in (cp.Intervals(), cp.Parity(), Changed())
     ]
-    assert [tally.counts["symbolic_games"] for tally in games] == [10, 1, 0]
+    assert [tally.counts[Count.SYMBOLIC] for tally in games] == [10, 1, 0]
     assert not any(map(encoding_of, (cp.ThresholdCircuits(1, 1), cp.Formulas(2), cp.Automata(2))))

@@ -141,7 +141,7 @@ def test_each_claim_earns_its_own_pass():
     claims = cp.pure, cp.potential(lambda learner: 7), cp.queries_at_most(lambda p: 10**9)
     pure, potential, bound, *_ = check(knows, *claims, concepts=Halves())
     assert (pure.verdict, potential.verdict, bound.verdict) == ("sampled", "vacuous", "vacuous")
-    assert "never had to fall" in potential.detail and "claim a lower one" in bound.detail
+    assert "never tested" in potential.detail and "claim a lower one" in bound.detail
 
 
 class Slow(Words):

@@ -14,18 +14,21 @@ from clusterproof.spec.replies import Merge, Split
 
 #: Reported even when no game reached them.
 ALWAYS = ("repeated points", "fewer than k clusters", "over 64 points", "24 rounds or more")
+#: Only the first so many points and rounds are looked at, so that a large game is no dearer.
+POINTS_READ, ROUNDS_READ = 300, 50
 
 
-def situations(played: RefereedGame) -> set[str]:
-    """The names of those that apply."""
+def situations(played: RefereedGame) -> dict[str, int]:
+    """1 for each situation that the game met, and 0 for those others that are always reported."""
     problem = played.problem
     own = generator_for(problem.concepts).situations(problem.points, problem.k, played.target)
-    return {*own, *(name for name, reached in _general(played) if reached)}
+    met = [*own, *(name for name, reached in _general(played) if reached)]
+    return dict.fromkeys(ALWAYS, 0) | dict.fromkeys(met, 1)
 
 
 def _general(played: RefereedGame) -> Iterator[tuple[str, bool]]:
     problem, target = played.problem, played.target
-    points = list(problem.points[:300])
+    points = list(problem.points[:POINTS_READ])
     ordered, values = sorted(points), set().union(*points)
     yield "repeated points", len(set(points)) < len(points)
     yield "unordered points", ordered != points
@@ -40,7 +43,7 @@ def _general(played: RefereedGame) -> Iterator[tuple[str, bool]]:
     yield "over 256 points", problem.m > 256
     yield "over 64 dimensions", problem.dim > 64
     yield "24 rounds or more", len(played.rounds) >= 24
-    replies = [each.reply for each in played.rounds[:50]]
+    replies = [each.reply for each in played.rounds[:ROUNDS_READ]]
     yield "a split", any(isinstance(reply, Split) for reply in replies)
     merges = (reply for reply in replies if isinstance(reply, Merge))
     yield "a merge named backwards", any(min(m.first) > min(m.second) for m in merges)
