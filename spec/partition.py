@@ -16,6 +16,8 @@ Cluster = frozenset[int]
 Proposal = Iterable[Iterable[int]]
 Indices = NDArray[np.intp]
 
+#: Up to this many labels, a dict groups them faster than NumPy does.
+_FEW_LABELS = 256
 _LABELS_HINT = "for one label a point, use Partition.from_labels(labels)"
 
 
@@ -58,7 +60,7 @@ class Partition:
     def from_labels(cls, labels: Iterable[Hashable] | NDArray[Any]) -> Partition:
         """Group the points with equal labels: scikit-learn's form."""
         if isinstance(labels, np.ndarray) and labels.ndim == 1:
-            if labels.dtype.kind in "iub" and len(labels) > 256:
+            if labels.dtype.kind in "iub" and len(labels) > _FEW_LABELS:
                 return cls.from_key(_first_occurrences(labels).tobytes())
             labels = labels.tolist()
         if isinstance(labels, Mapping | set | frozenset) or not isinstance(labels, Iterable):
@@ -101,8 +103,9 @@ class Partition:
     def well_formed(self) -> bool:
         """Whether `leaders` is as described. Only a bad `from_key` can make it otherwise."""
         leaders = self.leaders
-        in_order = leaders.view(np.uintp) <= np.arange(self.m, dtype=np.uintp)
-        return bool(in_order.all()) and leaders.take(leaders).tobytes() == self.key
+        # Read without a sign, a negative leader is larger than any index.
+        later = leaders.view(np.uintp) > np.arange(self.m, dtype=np.uintp)
+        return not np.count_nonzero(later) and leaders.take(leaders).tobytes() == self.key
 
     def cluster_of(self, point: int) -> Cluster:
         """The cluster that holds `point`."""
@@ -166,7 +169,9 @@ class Partition:
 
 
 def _first_occurrences(labels: NDArray[Any]) -> Indices:
+    """For each label, the first index that has it."""
     m = len(labels)
+    # Small labels can index a table as they are. Others are renumbered first, which takes a sort.
     if labels.dtype.kind == "b" or labels.min() < 0 or labels.max() > 4 * m:
         labels = np.unique(labels, return_inverse=True)[1]
     first = np.full(int(labels.max()) + 1, m, dtype=np.intp)

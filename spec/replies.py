@@ -50,8 +50,8 @@ def named_clusters(reply: Reply) -> tuple[Cluster, ...]:
 
 def is_well_formed(reply: Reply, proposal: Partition) -> bool:
     """Whether the reply names distinct clusters of the proposal. It may still be untrue."""
-    if isinstance(reply, Merge) and reply.first == reply.second:
-        return False
+    if isinstance(reply, Merge):
+        return reply.first != reply.second and reply.first in proposal and reply.second in proposal
     return all(map(proposal.__contains__, named_clusters(reply)))
 
 

@@ -50,4 +50,6 @@ def contract_stand_in(contract: Contract) -> Contract:
 def portable(game: Transcript) -> Transcript:
     """The game without any of the user's objects, so that it can leave a worker."""
     problem = game.problem
+    if problem.concepts.built_in and problem.contract.built_in:
+        return game
     return game.among(without_user_code(problem.concepts), contract_stand_in(problem.contract))

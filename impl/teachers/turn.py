@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clusterproof.spec.legal_replies import legal_replies
 from clusterproof.spec.partition import Indices, Partition
@@ -28,24 +29,27 @@ class Turn:
     def __init__(self, problem: Problem, proposal: Partition, target: Partition) -> None:
         self.problem, self.proposal, self.target = problem, proposal, target
         self.impure, self.held = proposal.straying(target), proposal.heads
-        if not len(self.impure):
-            self.owners = target.leaders.take(self.held)
-            return
-        m, leaders = proposal.m, proposal.leaders
-        mixed = np.zeros(m, dtype=bool)
-        mixed[leaders.take(self.impure)] = True
-        self.impure = mixed.nonzero()[0]
-        self.held = self.held[~mixed.take(self.held)]
         self.owners = target.leaders.take(self.held)
-        sizes = np.bincount(leaders).take(self.impure)
-        quorums = np.array(list(map(problem.contract.quorum, sizes.tolist())))
-        if (quorums < sizes).any():
-            pairs, shares = np.unique(
-                (leaders * m + target.leaders)[mixed.take(leaders)], return_counts=True
-            )
-            pairs = pairs[shares >= quorums[self.impure.searchsorted(pairs // m)]]
-            everything = np.sort(np.concatenate([self.held * m + self.owners, pairs]))
-            self.held, self.owners = np.divmod(everything, m)
+        if not len(self.impure):
+            return
+        is_mixed = np.zeros(proposal.m, dtype=bool)
+        is_mixed[proposal.leaders.take(self.impure)] = True
+        is_pure = ~is_mixed.take(self.held)
+        self.impure = is_mixed.nonzero()[0]
+        self.held, self.owners = self.held[is_pure], self.owners[is_pure]
+        sizes = np.bincount(proposal.leaders).take(self.impure).tolist()
+        if (quorums := list(map(problem.contract.quorum, sizes))) != sizes:
+            self._hold_by_quorum(is_mixed.take(proposal.leaders), np.array(quorums))
+
+    def _hold_by_quorum(self, in_impure: NDArray[np.bool_], quorums: Indices) -> None:
+        """Add each impure cluster to `held`, once for each target cluster with a quorum of it."""
+        # A pair of a cluster and an owner is written as one number, so that pairs can be counted.
+        m = self.proposal.m
+        of_points = (self.proposal.leaders * m + self.target.leaders)[in_impure]
+        pairs, shares = np.unique(of_points, return_counts=True)
+        enough = pairs[shares >= quorums[self.impure.searchsorted(pairs // m)]]
+        everything = np.sort(np.concatenate([self.held * m + self.owners, enough]))
+        self.held, self.owners = np.divmod(everything, m)
 
     def replies(self) -> list[Reply]:
         """Every legal reply. There may be quadratically many."""

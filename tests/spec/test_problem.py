@@ -1,3 +1,5 @@
+import pickle
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -57,3 +59,14 @@ def test_bad_calls_name_the_cause(call, message):
 def test_sampling_is_seeded():
     assert cp.sample(cp.Parity(), 50, 9, seed=1) == cp.sample(cp.Parity(), 50, 9, seed=1)
     assert cp.sample(cp.Parity(), 50, 9, seed=1)[1] != cp.sample(cp.Parity(), 50, 9, seed=2)[1]
+
+
+def test_no_field_of_a_problem_is_lost_on_the_way():
+    problem = cp.Problem([[0], [1]], cp.Intervals(), 2, seed=7, contract=cp.Noisy("1/2"))
+    plain = cp.Problem([[5]], cp.AllPartitions(), 1)
+    # A new field fails here, until this problem sets it and every copy below keeps it.
+    assert all(value != getattr(plain, name) for name, value in problem.field_values().items())
+    cp.save_game(cp.Transcript(problem, cp.Partition([[0], [1]]), ()), "game.json")
+    assert cp.load_game("game.json").problem == problem
+    assert eval(repr(problem), {name: getattr(cp, name) for name in dir(cp)}) == problem
+    assert replace(problem) == pickle.loads(pickle.dumps(problem)) == problem

@@ -30,12 +30,13 @@ def _general(played: RefereedGame) -> Iterator[tuple[str, bool]]:
     problem, target = played.problem, played.target
     points = list(problem.points[:POINTS_READ])
     ordered, values = sorted(points), set().union(*points)
+    numerators, denominators = [x.numerator for x in values], [x.denominator for x in values]
     yield "repeated points", len(set(points)) < len(points)
     yield "unordered points", ordered != points
     yield "nearly equal points", any(map(_nearly_equal, ordered[:8], ordered[1:]))
-    yield "negative coordinates", min(values) < 0
-    yield "fractions", any(x.denominator > 1 for x in values)
-    yield "numbers past 2^53", any(max(abs(x.numerator), x.denominator) > 2**53 for x in values)
+    yield "negative coordinates", min(numerators) < 0
+    yield "fractions", max(denominators) > 1
+    yield "numbers past 2^53", max(map(abs, numerators + denominators)) > 2**53
     yield "a single cluster", len(target) == 1
     yield "a lone point beside a crowd", problem.m > 8 and 1 in np.bincount(target.leaders)
     yield "fewer than k clusters", len(target) < problem.k
