@@ -11,8 +11,8 @@ from clusterproof.impl.human_teacher.forced_merges import Closure, closure_for, 
 from clusterproof.impl.human_teacher.minimal_conflict import minimal_conflict, points_outside
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.spec.algebra.coordinate_ranks import ranks
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.concepts.stand_in import StandIn
 from clusterproof.spec.errors import TooLarge

@@ -11,7 +11,7 @@ from clusterproof.impl.learners.boolean import (
     pure_terms_live,
 )
 from clusterproof.spec.claims import claims
-from clusterproof.spec.concepts.conjunctions import Conjunctions
+from clusterproof.spec.concepts.boxes import Conjunctions
 from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.invariants import queries_at_most
 from clusterproof.spec.problem import Problem

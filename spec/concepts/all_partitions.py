@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from clusterproof.spec.concepts.concept_class import (
-    ConceptClass,
     Labelled,
     count_partitions,
     partitions,
 )
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 
 
 @dataclass(frozen=True, repr=False)
-class AllPartitions(ConceptClass):
+class AllPartitions(WithGenerator):
     """Every partition into at most k clusters. Coordinates mean nothing: equal points may part."""
 
     meaning = "any partition into at most k clusters is a target"
@@ -29,18 +29,7 @@ class AllPartitions(ConceptClass):
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         return [(i,) * dim for i in range(m)], rng.choices(range(k), k=m)
 
-    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
-        values = rng.axis(m if rng.chance(0.7) else rng.skewed(1, m))
-        points = [(values[i % len(values)],) * dim for i in range(m)]
-        return rng.rearranged(points, rng.shares(m, min(k, m)))
-
     def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
         if count_partitions(len(points), k, limit) > limit:
             raise self.too_many(limit)
         return partitions(len(points), k)
-
-    def tiny(self) -> Iterator[tuple[Points, int]]:
-        for m in range(1, 5):
-            for k in range(1, m + 1):
-                yield [(i,) for i in range(m)], k
-                yield [(0,)] * m, k

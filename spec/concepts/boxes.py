@@ -1,18 +1,23 @@
-"""What intervals, rectangles and conjunctions share: clusters are closed axis-parallel boxes."""
+"""Intervals, rectangles and conjunctions: classes whose clusters are closed axis-parallel boxes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from clusterproof.spec.algebra.bitsets import to_bitset, to_flags
+from clusterproof.spec.algebra.bitsets import require_boolean, to_bitset, to_flags
 from clusterproof.spec.algebra.coordinate_ranks import extents, ranks
-from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.concepts.concept_class import Labelled
+from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.listing import leaves
+from clusterproof.spec.concepts.with_generator import WithGenerator
+from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 
@@ -25,7 +30,7 @@ class _Box(NamedTuple):
     inside: int
 
 
-class Boxes(ConceptClass):
+class Boxes(WithGenerator):
     """Each point lies in exactly one of k boxes. They may overlap where there is no point."""
 
     def contains(self, points: Points, k: int, target: Partition) -> bool:
@@ -47,7 +52,7 @@ class Boxes(ConceptClass):
     def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
         """Stretch a box over the first point left out, unless it would take a point of another."""
         rows = ranks(points)
-        self.require_few_slicings(int(rows.max()) + 1, k, limit)
+        self._require_few_slicings(int(rows.max()) + 1, k, limit)
         dim, m = rows.shape
         everything = (1 << m) - 1
 
@@ -81,21 +86,92 @@ class Boxes(ConceptClass):
                 labels[to_flags(box.inside, m)] = label
             yield Partition.from_labels(labels)
 
-    def require_few_slicings(self, values: int, k: int, limit: int) -> None:
+    def _require_few_slicings(self, values: int, k: int, limit: int) -> None:
         """Refuse at once if cuts across one axis, with so many values, give too many targets."""
         total = 0
         for cuts in range(min(k, values)):
             if (total := total + comb(values - 1, cuts)) > limit:
                 raise self.too_many(limit)
 
-    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
-        rows = ranks(points)
-        return self.box_situations(rows, *extents(rows, np.array(target.labels)))
 
-    def box_situations(self, rows: Indices, lows: Indices, highs: Indices) -> Iterator[str]:
-        """The situations, given the points' ranks and the clusters' `extents`."""
-        if lows.shape[1] > 1 and (lows == highs).all(axis=0).any():
-            yield "a cluster at a single point"
-        apart = (highs[:, :, None] < lows[:, None, :]).any(axis=0)
-        if (~apart & ~apart.T).sum() > lows.shape[1]:
-            yield "clusters whose boxes overlap"
+@dataclass(frozen=True, repr=False)
+class Intervals(Boxes):
+    """Points lie on a line, and the clusters are at most k disjoint intervals."""
+
+    meaning = "each cluster is an interval of the line that holds no point of another cluster"
+    dims = (1,)
+
+    def validate(self, points: Points, k: int) -> None:
+        if len(points[0]) != 1:
+            raise InputError(
+                f"{self!r} takes points on a line, and these have {len(points[0])} coordinates; "
+                "keep one, or use Rectangles()"
+            )
+
+    def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
+        (row,) = ranks(points)
+        count = int(row.max()) + 1
+        self._require_few_slicings(count, k, limit)
+        return (
+            Partition.from_labels(np.searchsorted(cuts, row, "right"))
+            for used in range(min(k, count))
+            for cuts in combinations(range(1, count), used)
+        )
+
+    def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        values = rng.sample(range(10 * m), m)
+        cuts = sorted(rng.sample(sorted(values)[1:], min(k, m) - 1))
+        return np.array(values)[:, None], np.searchsorted(cuts, values, "right")
+
+
+@dataclass(frozen=True, repr=False)
+class Rectangles(Boxes):
+    """Points lie in Q^d, each in exactly one of k closed axis-parallel rectangles."""
+
+    meaning = "each cluster's bounding box holds no point of another cluster"
+    dims = (*range(1, 11), 12, 17, 24, 33, 65)
+
+    def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        return _tiled(rng, m, dim, k, 10 * m)
+
+
+@dataclass(frozen=True, repr=False)
+class Conjunctions(Boxes):
+    """Points lie in {0, 1}^n, and each satisfies exactly one of k conjunctions of literals."""
+
+    meaning = "no point satisfies all the literals that are true throughout another cluster"
+    dims = range(1, 258)
+    ks = (1, 2, 3, 4, 5, 6, 7, 8)
+
+    def validate(self, points: Points, k: int) -> None:
+        require_boolean(points, self)
+
+    def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        points, labels = _tiled(rng, m, dim, k, 2)
+        return points.astype(np.uint8), labels
+
+
+def _tiled(rng: Dice, m: int, dim: int, k: int, side: int) -> tuple[Indices, Indices]:
+    """m points dealt evenly into the boxes of a random tiling. Coordinates are below `side`."""
+    boxes = [whole_box(dim, side)]
+    while len(boxes) < min(k, m) and (wide := np.flatnonzero(boxes[0][1] > boxes[0][0])).size:
+        box, axis = boxes.pop(0), rng.choice(wide.tolist())
+        low, high = box[:, axis].tolist()
+        margin = (high - low) // 3
+        boxes += cut_box(box, axis, rng.randint(low + 1 + margin, high - margin))
+        boxes.sort(key=lambda each: bool((each[0] == each[1]).all()))
+    labels = np.array(rng.sample(range(m), m)) % len(boxes)
+    lows, highs = np.array(boxes).swapaxes(0, 1)
+    return lows[labels] + below(rng, (highs - lows + 1)[labels], m, dim), labels
+
+
+def whole_box(dim: int, side: int) -> Indices:
+    """The box of all lattice points below `side`: its lowest corner and its highest."""
+    return np.array([[0] * dim, [side - 1] * dim])
+
+
+def cut_box(box: Indices, axis: int, at: int) -> list[Indices]:
+    """The parts of the box before `at` on this axis, and from it on."""
+    left, right = box.copy(), box.copy()
+    left[1, axis], right[0, axis] = at - 1, at
+    return [left, right]

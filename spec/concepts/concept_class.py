@@ -42,6 +42,8 @@ class ConceptClass(ABC):
     #: The dimensions, and the values of k, at which problems are generated, ascending.
     dims: ClassVar[Sequence[int]] = (1, 2, 3)
     ks: ClassVar[Sequence[int]] = (1, 2, 3, 4, 5, 6, 8, 12, 20)
+    #: Whether a built-in class can be made again from the name and `parameters` in a saved game.
+    loadable: ClassVar[bool] = True
 
     @abstractmethod
     def contains(self, points: Points, k: int, target: Partition) -> bool:
@@ -117,7 +119,8 @@ class ConceptClass(ABC):
 
     def ladders(self) -> Iterator[Sequence[Size]]:
         """Sequences of slowly growing sizes. The fuzzer climbs each until games get slow."""
-        dims, ks = [d for d in self.dims if d < 10 or d in RUNGS], self.k_values
+        dims = [dim for dim in self.dims if dim in RUNGS] or self.dims
+        ks = self.k_values
         low_dim, low_k = dims[:2][-1], ks[:3][-1]
         yield [Size(m, low_dim, low_k) for m in RUNGS]
         if len(dims) > 2:

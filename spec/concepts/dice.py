@@ -8,6 +8,9 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+import numpy as np
+
+from clusterproof.spec.partition import Indices
 from clusterproof.spec.points import Number
 
 T = TypeVar("T")
@@ -129,3 +132,14 @@ class Dice(random.Random):
             case 3:  # sorted but for the last
                 return [*rows[:at], *rows[at + 1 :], rows[at]]
         return rows
+
+
+def below(rng: Dice, bound: int | Indices, *shape: int) -> Indices:
+    """An array of random integers below `bound`, the same under every version of NumPy."""
+    words = np.frombuffer(rng.randbytes(4 * math.prod(shape)), dtype="<u4").reshape(shape)
+    return words.astype(np.intp) % bound
+
+
+def lattice_point(rng: Dice, dim: int, reach: int) -> tuple[int, ...]:
+    """A random point with whole coordinates from −reach to reach."""
+    return tuple(rng.choices(range(-reach, reach + 1), k=dim))

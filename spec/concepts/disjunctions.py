@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import Flags, literals, require_boolean, to_bitset, to_flags
-from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
-from clusterproof.spec.concepts.cube_cases import (
-    CUBE_DIMS,
-    hard_disjunctions,
-    plain_disjunctions,
-    tiny_cubes,
-)
-from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.concept_class import Labelled
+from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.listing import leaves
-from clusterproof.spec.partition import Partition
+from clusterproof.spec.concepts.with_generator import WithGenerator
+from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 
 
@@ -31,18 +26,18 @@ class _Placed(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Disjunctions(ConceptClass):
+class Disjunctions(WithGenerator):
     """Points lie in {0, 1}^n, and each satisfies exactly one of k disjunctions of literals."""
 
     meaning = "each point satisfies a literal that no point of another cluster satisfies"
-    dims = CUBE_DIMS
+    dims = range(1, 258)
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)
 
     def contains(self, points: Points, k: int, target: Partition) -> bool:
         table = literals(points)
-        return len(target) <= k and bool(table[_private(table, target)].any(axis=0).all())
+        return len(target) <= k and bool(table[private_literals(table, target)].any(axis=0).all())
 
     def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
         """Place the distinct points one at a time, abandoning a branch once it leaves the class."""
@@ -77,40 +72,25 @@ class Disjunctions(ConceptClass):
             yield Partition.from_labels(labels)
 
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
-        return plain_disjunctions(rng, m, dim, k)
-
-    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
-        points, labels = hard_disjunctions(rng, m, dim, k)
-        rows, relabelled = rng.rearranged([*map(tuple, points.tolist())], labels.tolist())
-        return np.array(rows), relabelled
-
-    def tiny(self) -> Iterator[tuple[Points, int]]:
-        return tiny_cubes()
-
-    def ladders(self) -> Iterator[Sequence[Size]]:
-        """Many points on few variables, where bounds bite; then many variables, and clusters."""
-        yield [Size(m, 12, 2) for m in RUNGS]
-        yield [Size(m, 8, 3) for m in RUNGS if m <= 257]
-        yield [Size(6, dim, 3) for dim in RUNGS[8:] if dim in self.dims]
-        yield [Size(8 + dim, dim, 3) for dim in RUNGS if dim in self.dims]
-        yield [Size(2 + 4 * k, 2 * k, k) for k in self.ks]
-
-    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
-        table, n = literals(points), len(points[0])
-        private = _private(table, target) & table.any(axis=1)
-        if len(target) > 1:
-            if not table[:n][private[:n]].any(axis=0).all():
-                yield "a cluster that needs a negated literal"
-            if (private[:n] & private[n:]).any():
-                yield "a variable against its negation"
-            if table[private].sum(axis=1).max() < np.bincount(target.leaders).max():
-                yield "a cluster that needs several literals"
-        if not table.any(axis=1).all():
-            yield "a constant variable"
+        """Half the variables are dealt to the clusters, and the rest are noise."""
+        count = min(k, m, dim)
+        labels = np.array(rng.sample(range(m), m)) % count
+        axes = rng.sample(range(dim), max(count, dim // 2))
+        points = with_literals(rng, below(rng, 2, m, dim) == 0, labels, axes, count)
+        return points ^ (below(rng, 2, dim) == 0), labels
 
 
-def _private(table: Flags, target: Partition) -> Flags:
+def private_literals(table: Flags, target: Partition) -> Flags:
     """For each literal, whether the points that satisfy it lie in one cluster."""
     first = target.leaders.take(table.argmax(axis=1))
     private: Flags = ~(table & (target.leaders != first[:, None])).any(axis=1)
     return private
+
+
+def with_literals(rng: Dice, points: Flags, labels: Indices, axes: list[int], k: int) -> Flags:
+    """Deal `axes` to k clusters. Each point gets one of its own cluster's, and none of another."""
+    points[:, axes] &= labels[:, None] == np.arange(len(axes)) % k
+    owned = (len(axes) - labels + k - 1) // k
+    witnesses = np.take(axes, labels + k * below(rng, owned, len(labels)))
+    points[np.arange(len(labels)), witnesses] = True
+    return points

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
+from clusterproof.spec.concepts.concept_class import Labelled
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.points import Points
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Explicit(ConceptClass):
+class Explicit(WithGenerator):
     """The listed partitions, all of the same m points. Coordinates mean nothing."""
 
     meaning = "the target is one of the listed partitions"
@@ -56,12 +57,6 @@ class Explicit(ConceptClass):
         points = [(i,) * dim for i in range(self.partitions[0].m)]
         self.validate(points, k)
         return points, rng.choice(self.targets(points, k, 0)).labels
-
-    def tiny(self) -> Iterator[tuple[Points, int]]:
-        yield [(i,) for i in range(self.partitions[0].m)], self.k_values[0]
-
-    def ladders(self) -> Iterator[Sequence[Size]]:
-        yield [Size(self.partitions[0].m, 1, self.k_values[0])]
 
     def __repr__(self) -> str:
         return f"Explicit(<{len(self.partitions)} partitions>)"

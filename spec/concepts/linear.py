@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 
 from clusterproof.spec.algebra.finite_fields import Field, field
 from clusterproof.spec.algebra.row_reduction import Rows, vectors
-from clusterproof.spec.concepts.concept_class import RUNGS, ConceptClass, Labelled, Size
+from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.concepts.linear_cases import hard_vectors, random_elements
+from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import InputError, TooLarge, WrongClass, whole
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import PointArray, Points
@@ -22,7 +21,7 @@ MAX_SEARCH = 200_000
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Linear(ConceptClass):
+class Linear(WithGenerator):
     """Points lie in GF(q)^n, and the clusters are the level sets of v ↦ x·v for a secret x."""
 
     meaning = "the clusters are the level sets of one linear functional"
@@ -102,39 +101,6 @@ class Linear(ConceptClass):
         rows = random_elements(rng, self.field, m, dim)
         return rows, self.field.dot(rows, random_elements(rng, self.field, 1, dim)[0])
 
-    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
-        rows, secret = hard_vectors(rng, self.field, m, dim)
-        points, labels = rng.rearranged(rows.tolist(), self.field.dot(rows, secret).tolist())
-        return self.field.array(points), labels
-
-    def tiny(self) -> Iterator[tuple[Points, int]]:
-        """Every sequence of a few points on the line and in the plane, then sets in 3-space."""
-        values = sorted({0, 1, min(2, self.q - 1), self.q - 1})
-        for m in range(1, 5):
-            for dim in (1, 2):
-                if len(values) ** (dim * m) <= 256:
-                    space = product(values, repeat=dim)
-                    yield from ((points, self.q) for points in product(space, repeat=m))
-        origin, *others = (
-            product(values, repeat=3) if self.q == 2 else product(values[:3], repeat=2)
-        )
-        for m in range(2, 5 if self.q == 2 else 4):
-            yield from (((origin, *points), self.q) for points in combinations(others, m))
-
-    def ladders(self) -> Iterator[Sequence[Size]]:
-        """Many points, long games, and a few points in many dimensions."""
-        dims = [dim for dim in RUNGS if dim in self.dims]
-        yield [Size(m, min(m, 2 + m.bit_length()), self.q) for m in RUNGS]
-        yield [Size(3 + 3 * dim // 2, dim, self.q) for dim in dims]
-        yield [Size(8, dim, self.q) for dim in dims]
-        yield [Size(m, 3, self.q) for m in RUNGS[::2]]
-
-    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
-        if len(set(points)) > len(points[0]) + 1:
-            yield "affinely dependent points"
-        if (0,) * len(points[0]) in points:
-            yield "the zero vector"
-
 
 class Parity(Linear):
     """Points are bit vectors, and the clusters are the two values of a secret parity."""
@@ -155,6 +121,19 @@ def rank(gf: Field, points: Points) -> int:
     space = vectors(gf)
     rows = space.pack(points)
     return space.eliminate(space.sub(rows, rows[0]), len(rows))[1]
+
+
+def random_elements(rng: Dice, gf: Field, m: int, dim: int) -> Rows:
+    """An m × dim array of uniform elements."""
+    count = m * dim
+    if gf.q == 2:
+        octets = np.frombuffer(rng.randbytes(-(-count // 8)), dtype=np.uint8)
+        return np.unpackbits(octets, count=count).view(np.int8).reshape(m, dim)
+    if gf.q > 2**16:
+        return gf.array([rng.randrange(gf.q) for _ in range(count)]).reshape(m, dim)
+    blocks = [min(2**22, count - start) for start in range(0, count, 2**22)]
+    words = (np.frombuffer(rng.randbytes(4 * size), dtype="<u4") for size in blocks)
+    return np.concatenate([gf.array(block % gf.q) for block in words]).reshape(m, dim)
 
 
 def _column_basis(gf: Field, rows: Rows) -> list[Rows]:

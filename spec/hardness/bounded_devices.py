@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import Flags, require_boolean
-from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
+from clusterproof.spec.concepts.concept_class import Labelled
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import TooLarge, whole
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
@@ -40,7 +40,7 @@ def partition_of(device: Device, points: Points) -> Partition:
 
 
 @dataclass(frozen=True, repr=False)
-class Devices(ConceptClass, Generic[D]):
+class Devices(WithGenerator, Generic[D]):
     """Points are bit vectors. Membership is decided by search, so only for very small devices."""
 
     meaning = "some device within its limits accepts one cluster and rejects the other"
@@ -104,9 +104,3 @@ class Devices(ConceptClass, Generic[D]):
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         rows = np.array(rng.choices((False, True), k=m * dim)).reshape(m, dim)
         return rows, self.draw(rng, dim).outputs(rows)
-
-    def tiny(self) -> Iterator[tuple[Points, int]]:
-        return ((list(product((0, 1), repeat=dim)), 2) for dim in (1, 2))
-
-    def ladders(self) -> Iterator[Sequence[Size]]:
-        return ([Size(m, dim, 2) for m in range(1, 2**dim + 3)] for dim in self.dims)

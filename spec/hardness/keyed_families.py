@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hmac
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
@@ -13,10 +13,8 @@ from typing import Any
 from clusterproof.spec.algebra.bitsets import require_boolean
 from clusterproof.spec.concepts.concept_class import (
     MAX_TARGETS,
-    RUNGS,
     ConceptClass,
     Labelled,
-    Size,
 )
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.linear import Parity
@@ -68,6 +66,7 @@ class Keyed(ConceptClass):
     """The partitions that a family's keys make. It knows no better than to try every key."""
 
     meaning = "some key's function is 1 on one cluster and 0 on the other"
+    loadable = False  # a family is code
 
     family: Family
 
@@ -100,9 +99,6 @@ class Keyed(ConceptClass):
         points = [bits_of(rng.getrandbits(self.family.n), self.family.n) for _ in range(m)]
         function = self.family.function(rng.randrange(self.family.keys))
         return points, partition_by(function, points).labels
-
-    def ladders(self) -> Iterator[Sequence[Size]]:
-        yield [Size(m, self.family.n, 2) for m in RUNGS]
 
 
 # A distinguisher plays all of its games on the same points.

@@ -15,7 +15,7 @@ from clusterproof.impl.learners.boxes.axis_cuts import (
 )
 from clusterproof.spec.algebra.coordinate_ranks import halvings, ranks
 from clusterproof.spec.claims import claims
-from clusterproof.spec.concepts.intervals import Intervals
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.partition import Cluster, Partition

@@ -10,7 +10,7 @@ import numpy as np
 from clusterproof.impl.learners.boxes.axis_cuts import slab_of
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_splits, splits_halve
 from clusterproof.spec.claims import claims
-from clusterproof.spec.concepts.intervals import Intervals
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.contract import Contract, Noisy
 from clusterproof.spec.invariants import Step, invariant, potential, queries_at_most
 from clusterproof.spec.problem import Problem

@@ -17,7 +17,7 @@ from clusterproof.impl.learners.boxes.axis_cuts import (
 from clusterproof.spec.algebra.bitsets import Flags
 from clusterproof.spec.algebra.coordinate_ranks import extents, halvings, ranks
 from clusterproof.spec.claims import claims
-from clusterproof.spec.concepts.rectangles import Rectangles
+from clusterproof.spec.concepts.boxes import Rectangles
 from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.partition import Partition

@@ -13,7 +13,7 @@ from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake
 from clusterproof.proofs.verdicts import Finding, Subject
-from clusterproof.spec.concepts.intervals import Intervals
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Split

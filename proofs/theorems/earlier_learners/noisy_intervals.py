@@ -16,7 +16,7 @@ from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake
 from clusterproof.proofs.theorems.earlier_learners.intervals import Peeling, last_apart, line
 from clusterproof.proofs.verdicts import Finding, Subject
-from clusterproof.spec.concepts.intervals import Intervals
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.contract import Contract, Noisy
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.problem import Problem

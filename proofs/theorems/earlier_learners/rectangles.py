@@ -11,7 +11,7 @@ from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun
-from clusterproof.spec.concepts.rectangles import Rectangles
+from clusterproof.spec.concepts.boxes import Rectangles
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem
 

@@ -19,15 +19,13 @@ from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.theorems.groundwork import class_definitions as defined
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size, partitions
-from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem

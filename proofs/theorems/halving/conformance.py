@@ -19,8 +19,8 @@ from clusterproof.proofs.ledger.conformance_entries import (
 from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.theorems.halving import proof as model
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.partition import Cluster

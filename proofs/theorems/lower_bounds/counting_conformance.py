@@ -17,7 +17,7 @@ from clusterproof.proofs.ledger.conformance_entries import named_pair, rules_of,
 from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.theorems.lower_bounds import counting_proof as tree
 from clusterproof.spec.concepts.all_partitions import AllPartitions
-from clusterproof.spec.concepts.intervals import Intervals
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Reply, Split
 

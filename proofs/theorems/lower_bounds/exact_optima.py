@@ -19,8 +19,8 @@ from clusterproof.proofs.optimum.minimax import optimal
 from clusterproof.proofs.theorems.algorithm1 import worked_example as slides
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.concepts.concept_class import ConceptClass
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.concepts.registry import built_in_classes
 from clusterproof.spec.errors import Undecided

@@ -16,14 +16,12 @@ from clusterproof.proofs.ledger.entry import DERIVED, Topic
 from clusterproof.proofs.theorems.groundwork.classes import extent, listed
 from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size
-from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear, Parity
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.contract import Contract, Noisy, Truthful
 from clusterproof.spec.errors import GameError, WrongClass
 from clusterproof.spec.learner import name_of

@@ -20,14 +20,12 @@ from clusterproof.impl.teachers.strategies import Preference, latest, stalling
 from clusterproof.proofs.ledger.branch_entries import Assertion, Case, Cases, Game, Refusal, drawn
 from clusterproof.proofs.theorems.shipped import directed_hyperplanes as hyperplanes
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import ConceptClass
-from clusterproof.spec.concepts.conjunctions import Conjunctions
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear, Parity
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.contract import Noisy
 from clusterproof.spec.errors import TooLarge, WrongClass
 from clusterproof.spec.hardness.keyed_families import bits_of

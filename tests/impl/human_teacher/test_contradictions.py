@@ -8,14 +8,12 @@ from clusterproof.impl.human_teacher.minimal_conflict import points_outside
 from clusterproof.impl.human_teacher.session import Session
 from clusterproof.impl.learners.registry import best_learner
 from clusterproof.spec.concepts.all_partitions import AllPartitions
-from clusterproof.spec.concepts.conjunctions import Conjunctions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Linear, Parity
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.contract import TRUTHFUL, Noisy
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, sample

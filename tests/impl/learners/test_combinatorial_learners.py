@@ -21,12 +21,10 @@ from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.spec.claims import claims_of
-from clusterproof.spec.concepts.conjunctions import Conjunctions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
-from clusterproof.spec.concepts.intervals import Intervals
 from clusterproof.spec.concepts.linear import Parity
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.contract import Noisy
 from clusterproof.spec.errors import TooLarge, WrongClass
 from clusterproof.spec.problem import Problem, sample

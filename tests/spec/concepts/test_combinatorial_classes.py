@@ -9,11 +9,9 @@ import numpy as np
 import pytest
 
 from clusterproof.proofs.theorems.groundwork import classes
-from clusterproof.spec.concepts.conjunctions import Conjunctions
+from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
-from clusterproof.spec.concepts.intervals import Intervals
-from clusterproof.spec.concepts.rectangles import Rectangles
 from clusterproof.spec.concepts.registry import built_in_classes
 from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Partition

@@ -1,4 +1,4 @@
-"""Points on hyperplanes: in general position, or arranged to break programs.
+"""The test cases of hyperplanes.
 
 Figures are drawn with small integers, where coincidences are exact, and then moved by an
 invertible affine map, which keeps every incidence.
@@ -7,35 +7,69 @@ invertible affine map, which keeps every incidence.
 from __future__ import annotations
 
 from collections import Counter
-from itertools import islice, product
-from operator import mul
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice, product
 
+from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
+from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.points import Number, Point
-
-Figure = tuple[list[Point], list[int]]
-# A flat, as a point and directions.
-Frame = tuple[Vector, list[Vector]]
-
-
-def general_position(rng: Dice, m: int, dim: int, k: int) -> Figure:
-    """m points dealt evenly onto k random hyperplanes."""
-    count, reach = min(k, m), 1000 + 10 * m
-    while True:
-        frames = [_frame(rng, dim, dim - 1, 1000 + k * k) for _ in range(count)]
-        labels = [i % count for i in range(m)]
-        rng.shuffle(labels)
-        planes = [_hyperplane(rng, frame) for frame in frames]
-        points: list[Point] = []
-        for label in labels:
-            tries = (_point_on(rng, frames[label], reach) for _ in range(10))
-            points += islice((p for p in tries if _owners(planes, p) == [label]), 1)
-        if len(points) == m:
-            return points, labels
+from clusterproof.spec.concepts.hyperplanes import (
+    Figure,
+    Hyperplanes,
+    general_position,
+    hyperplane_through,
+    planes_holding,
+    point_on,
+    random_frame,
+)
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Number, Point, Points
 
 
-def hard_figure(rng: Dice, m: int, dim: int, k: int) -> Figure:
+class HyperplaneCases(Generator[Hyperplanes], of=Hyperplanes):
+    """Grids, crowded flats and near misses."""
+
+    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        return rng.rearranged(*_hard_figure(rng, m, dim, k))
+
+    def tiny(self) -> Iterator[tuple[Points, int]]:
+        """Sequences on the line and the unit square, then parts of a 3 × 3 grid and a cube."""
+        for m in (1, 2, 3):
+            for dim, k in ((1, 2), (2, 1), (2, 2)):
+                yield from (
+                    (points, k) for points in product(product((0, 1), repeat=dim), repeat=m)
+                )
+        grid = list(product(range(3), repeat=2))
+        for m in (3, 4):
+            yield from ((points, 2) for points in combinations(grid, m) if points[0] == grid[0])
+        yield [(-1,), (-2,)], 2  # Python gives these two numbers one hash
+        yield grid[:6], 2
+        yield grid[:5], 3
+        yield list(product((0, 1), repeat=3))[:5], 2
+
+    def ladders(self) -> Iterator[Sequence[Size]]:
+        """Many points in the plane, enough to crowd every flat, and a few at large k and d."""
+        yield [Size(m, 2, 2) for m in RUNGS]
+        yield [Size(m, 2, k) for k in self.concepts.ks for m in (2 * k + 1, k * k + 3)]
+        for dim, ks in ((3, (2, 3, 4)), (4, (2, 3)), (5, (2,))):
+            for k in ks:
+                yield [Size(m, dim, k) for m in RUNGS[3:] if m <= 1.3 * k**dim + 10]
+        # Work that grows with k and d together makes a learner change method, however few points.
+        yield [Size(min(dim + 3, 10), dim, min(dim, 6)) for dim in range(2, 10)]
+        yield [Size(4, dim, 2) for dim in RUNGS if dim <= 33]
+
+    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
+        d = len(points[0])
+        for cluster in target.lists():
+            some = list(dict.fromkeys(homogeneous(points[i]) for i in cluster[: 4 * d]))[: d + 1]
+            if Flat.hull(some, d).dim < min(len(some), d) - 1:
+                yield "a cluster in a lower flat"
+            if len(cluster) > k ** (d - 1):
+                yield "a crowded hyperplane"
+
+
+def _hard_figure(rng: Dice, m: int, dim: int, k: int) -> Figure:
     """m points on at most k hyperplanes, with coincidences and near misses."""
     while True:
         draw = rng.choice((_lattice, _lattice, _flats, _flats, _near_misses, general_position))
@@ -46,35 +80,8 @@ def hard_figure(rng: Dice, m: int, dim: int, k: int) -> Figure:
             return [moved[row] for row in rows], [labels[row] for row in rows]
 
 
-def _vector(rng: Dice, dim: int, reach: int) -> Vector:
-    return tuple(rng.choices(range(-reach, reach + 1), k=dim))
-
-
-def _frame(rng: Dice, dim: int, flat_dim: int, reach: int) -> Frame:
-    return _vector(rng, dim, reach), [_vector(rng, dim, reach) for _ in range(flat_dim)]
-
-
-def _point_on(rng: Dice, frame: Frame, reach: int) -> Vector:
-    origin, directions = frame
-    weights = (1, *_vector(rng, len(directions), reach))
-    return tuple([sum(map(mul, weights, axis)) for axis in zip(origin, *directions, strict=True)])
-
-
-def _hyperplane(rng: Dice, frame: Frame) -> Vector:
-    """The equation of a random hyperplane through the frame."""
-    origin, directions = frame
-    flat = Flat.hull([(*origin, 1), *((*v, 0) for v in directions)], len(origin))
-    weights = [rng.randint(1, 10**6) for _ in flat.equations]
-    return tuple(sum(map(mul, weights, axis)) for axis in zip(*flat.equations, strict=True))
-
-
-def _owners(planes: list[Vector], point: Point) -> list[int]:
-    vector = homogeneous(point)
-    return [label for label, plane in enumerate(planes) if not sum(map(mul, plane, vector))]
-
-
 def _on_exactly_one(planes: list[Vector], candidates: list[Vector], m: int) -> Figure:
-    owned = ((point, _owners(planes, point)) for point in dict.fromkeys(candidates))
+    owned = ((point, planes_holding(planes, point)) for point in dict.fromkeys(candidates))
     kept = list(islice(((point, on[0]) for point, on in owned if len(on) == 1), m))
     return [point for point, _ in kept], [label for _, label in kept]
 
@@ -93,7 +100,9 @@ def _lattice(rng: Dice, m: int, dim: int, k: int) -> Figure:
 def _flats(rng: Dice, m: int, dim: int, k: int) -> Figure:
     """Clusters on flats of any dimension, often parallel or concurrent, some with crowded parts."""
     reach = rng.choice((1, 2, 5, 50))
-    frames = [_frame(rng, dim, rng.choice((dim - 1, rng.randrange(dim))), reach) for _ in range(k)]
+    frames = [
+        random_frame(rng, dim, rng.choice((dim - 1, rng.randrange(dim))), reach) for _ in range(k)
+    ]
     for label, (origin, directions) in enumerate(frames):
         if rng.chance(0.3):
             shared = rng.randint(0, len(directions))
@@ -106,13 +115,13 @@ def _flats(rng: Dice, m: int, dim: int, k: int) -> Figure:
         directions = frames[label][1]
         while count > 0:
             part = rng.sample(directions, rng.randint(0, len(directions)))
-            frame = _point_on(rng, frames[label], 2), directions if rng.chance(0.4) else part
+            frame = point_on(rng, frames[label], 2), directions if rng.chance(0.4) else part
             batch = rng.choice((k ** len(frame[1]) + rng.randint(0, 1), count))
             batch = min(batch, count) if frame[1] else 1
-            candidates += [_point_on(rng, frame, spread) for _ in range(batch)]
+            candidates += [point_on(rng, frame, spread) for _ in range(batch)]
             count -= batch
     rng.shuffle(candidates)
-    return _on_exactly_one([_hyperplane(rng, frame) for frame in frames], candidates, m)
+    return _on_exactly_one([hyperplane_through(rng, frame) for frame in frames], candidates, m)
 
 
 def _near_misses(rng: Dice, m: int, dim: int, k: int) -> Figure:

@@ -1,28 +1,62 @@
-"""Vectors over a finite field: uniform, or arranged to break programs."""
+"""The test cases of linear functionals over finite fields."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
+
 import numpy as np
 
+from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.finite_fields import Field
 from clusterproof.spec.algebra.row_reduction import Rows
+from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.linear import Linear, random_elements
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Points
 
 
-def random_elements(rng: Dice, gf: Field, m: int, dim: int) -> Rows:
-    """An m × dim array of uniform elements."""
-    count = m * dim
-    if gf.q == 2:
-        octets = np.frombuffer(rng.randbytes(-(-count // 8)), dtype=np.uint8)
-        return np.unpackbits(octets, count=count).view(np.int8).reshape(m, dim)
-    if gf.q > 2**16:
-        return gf.array([rng.randrange(gf.q) for _ in range(count)]).reshape(m, dim)
-    blocks = [min(2**22, count - start) for start in range(0, count, 2**22)]
-    words = (np.frombuffer(rng.randbytes(4 * size), dtype="<u4") for size in blocks)
-    return np.concatenate([gf.array(block % gf.q) for block in words]).reshape(m, dim)
+class LinearCases(Generator[Linear], of=Linear):
+    """Dependent, sparse and nearly equal vectors, and lopsided clusters."""
+
+    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        rows, secret = _hard_vectors(rng, self.concepts.field, m, dim)
+        points, labels = rng.rearranged(
+            rows.tolist(), self.concepts.field.dot(rows, secret).tolist()
+        )
+        return self.concepts.field.array(points), labels
+
+    def tiny(self) -> Iterator[tuple[Points, int]]:
+        """Every sequence of a few points on the line and in the plane, then sets in 3-space."""
+        values = sorted({0, 1, min(2, self.concepts.q - 1), self.concepts.q - 1})
+        for m in range(1, 5):
+            for dim in (1, 2):
+                if len(values) ** (dim * m) <= 256:
+                    space = product(values, repeat=dim)
+                    yield from ((points, self.concepts.q) for points in product(space, repeat=m))
+        origin, *others = (
+            product(values, repeat=3) if self.concepts.q == 2 else product(values[:3], repeat=2)
+        )
+        for m in range(2, 5 if self.concepts.q == 2 else 4):
+            yield from (((origin, *points), self.concepts.q) for points in combinations(others, m))
+
+    def ladders(self) -> Iterator[Sequence[Size]]:
+        """Many points, long games, and a few points in many dimensions."""
+        dims = [dim for dim in RUNGS if dim in self.concepts.dims]
+        yield [Size(m, min(m, 2 + m.bit_length()), self.concepts.q) for m in RUNGS]
+        yield [Size(3 + 3 * dim // 2, dim, self.concepts.q) for dim in dims]
+        yield [Size(8, dim, self.concepts.q) for dim in dims]
+        yield [Size(m, 3, self.concepts.q) for m in RUNGS[::2]]
+
+    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
+        if len(set(points)) > len(points[0]) + 1:
+            yield "affinely dependent points"
+        if (0,) * len(points[0]) in points:
+            yield "the zero vector"
 
 
-def hard_vectors(rng: Dice, gf: Field, m: int, dim: int) -> tuple[Rows, Rows]:
+def _hard_vectors(rng: Dice, gf: Field, m: int, dim: int) -> tuple[Rows, Rows]:
     """Points and a secret. Uniform vectors in many dimensions are never close or dependent."""
     figure = rng.choice((_uniform, _subspace, _subspace, _sparse, _neighbours, _staircase))
     rows = figure(rng, gf, m, dim)

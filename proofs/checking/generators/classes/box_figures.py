@@ -1,4 +1,4 @@
-"""Lattice points in boxes: in a plain tiling, or arranged to break programs.
+"""Lattice points in boxes that are arranged to break programs.
 
 A box is an array of two rows, its lowest corner and its highest. Coordinates are below `side`, so
 side 2 gives Boolean points and conjunctions.
@@ -6,45 +6,15 @@ side 2 gives Boolean points and conjunctions.
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
-from clusterproof.spec.concepts.axis_cases import hard_cuts
-from clusterproof.spec.concepts.dice import Dice
+from clusterproof.proofs.checking.generators.classes.axes import hard_axes, hard_cuts
+from clusterproof.spec.concepts.boxes import cut_box, whole_box
+from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.partition import Indices
 
-Figure = tuple[Indices, Indices]
 
-
-def below(rng: Dice, bound: int | Indices, *shape: int) -> Indices:
-    """An array of random integers below `bound`, the same under every version of NumPy."""
-    words = np.frombuffer(rng.randbytes(4 * math.prod(shape)), dtype="<u4").reshape(shape)
-    return words.astype(np.intp) % bound
-
-
-def hard_axes(rng: Dice, dim: int, count: int) -> list[int]:
-    """Up to `count` of the axes, to be the ones that matter: the first, the last or any."""
-    count = min(count, dim)
-    window = rng.choice((range(count), range(dim - count, dim), range(dim), range(dim)))
-    return rng.sample(window, count)
-
-
-def plain_figure(rng: Dice, m: int, dim: int, k: int, side: int) -> Figure:
-    """m points dealt evenly into the boxes of a random tiling."""
-    boxes = [_whole(dim, side)]
-    while len(boxes) < min(k, m) and (wide := np.flatnonzero(boxes[0][1] > boxes[0][0])).size:
-        box, axis = boxes.pop(0), rng.choice(wide.tolist())
-        low, high = box[:, axis].tolist()
-        margin = (high - low) // 3
-        boxes += _cut(box, axis, rng.randint(low + 1 + margin, high - margin))
-        boxes.sort(key=lambda each: bool((each[0] == each[1]).all()))
-    labels = np.array(rng.sample(range(m), m)) % len(boxes)
-    lows, highs = np.array(boxes).swapaxes(0, 1)
-    return lows[labels] + below(rng, (highs - lows + 1)[labels], m, dim), labels
-
-
-def hard_figure(rng: Dice, m: int, dim: int, k: int, side: int) -> Figure:
+def hard_figure(rng: Dice, m: int, dim: int, k: int, side: int) -> tuple[Indices, Indices]:
     """m points, each in exactly one of at most k boxes that touch, cross or are flat."""
     while True:
         draw = rng.choice((_tiling, _tiling, _scattered, _crossing, _pinwheel, _pinwheel))
@@ -88,26 +58,16 @@ def _points(rng: Dice, lows: Indices, highs: Indices, side: int) -> Indices:
     return anywhere
 
 
-def _whole(dim: int, side: int) -> Indices:
-    return np.array([[0] * dim, [side - 1] * dim])
-
-
-def _cut(box: Indices, axis: int, at: int) -> list[Indices]:
-    left, right = box.copy(), box.copy()
-    left[1, axis], right[0, axis] = at - 1, at
-    return [left, right]
-
-
 def _tiling(rng: Dice, dim: int, k: int, side: int) -> list[Indices]:
     """Boxes that touch, from cutting any box, the newest (deep nesting) or the oldest (a grid)."""
-    boxes, habit = [_whole(dim, side)], rng.choice((None, -1, 0))
+    boxes, habit = [whole_box(dim, side)], rng.choice((None, -1, 0))
     axes = hard_axes(rng, dim, rng.choice((1, k, k, dim)))
     for turn in range(3 * k):
         at = rng.randrange(len(boxes)) if habit is None else habit
         axis = axes[(len(boxes).bit_length() if habit == 0 else turn) % len(axes)]
         low, high = boxes[at][:, axis].tolist()
         if len(boxes) < k and (cuts := hard_cuts(rng, high - low + 1, 1)):
-            boxes += rng.sample(_cut(boxes.pop(at), axis, low + cuts[0]), 2)
+            boxes += rng.sample(cut_box(boxes.pop(at), axis, low + cuts[0]), 2)
     return boxes
 
 
@@ -115,7 +75,7 @@ def _scattered(rng: Dice, dim: int, k: int, side: int) -> list[Indices]:
     """Boxes placed independently, so that they cross or leave gaps. Some are flat."""
     axes, boxes = hard_axes(rng, dim, rng.choice((k, 2 * k, 3 * k, dim))), []
     for _ in range(k):
-        box = _whole(dim, side)
+        box = whole_box(dim, side)
         bounded = rng.choice((2, 2, len(axes), rng.skewed(1, len(axes))))
         for axis in rng.sample(axes, min(bounded, len(axes))):
             low = rng.randrange(side)
@@ -128,7 +88,7 @@ def _crossing(rng: Dice, dim: int, k: int, side: int) -> list[Indices]:
     """Narrow bands on two axes, with no point where they cross."""
     if side < 3 or dim < 2:
         return _scattered(rng, dim, k, side)
-    axes, boxes = hard_axes(rng, dim, 2), [_whole(dim, side) for _ in range(k)]
+    axes, boxes = hard_axes(rng, dim, 2), [whole_box(dim, side) for _ in range(k)]
     for at, box in enumerate(boxes):
         low = rng.randint(1, side - 2)
         box[:, axes[at % 2]] = low, min(side - 2, low + rng.choice((0, side // (2 * k))))
@@ -137,7 +97,7 @@ def _crossing(rng: Dice, dim: int, k: int, side: int) -> list[Indices]:
 
 def _pinwheel(rng: Dice, dim: int, k: int, side: int) -> list[Indices]:
     """Boxes that no single cut parts."""
-    boxes = [_whole(dim, side) for _ in range(k)]
+    boxes = [whole_box(dim, side) for _ in range(k)]
     if side == 2 and 3 <= k <= dim:  # x₁¬x₂, x₂¬x₃, …, round in a circle
         axes = hard_axes(rng, dim, k)
         for at, box in enumerate(boxes):

@@ -56,3 +56,10 @@ def hard_cuts(rng: Dice, count: int, wanted: int) -> list[int]:
         case _:
             cuts = rng.sample(range(1, count), min(wanted, count - 1))
     return sorted({cut for cut in cuts if 0 < cut < count})
+
+
+def hard_axes(rng: Dice, dim: int, count: int) -> list[int]:
+    """Up to `count` of the axes, to be the ones that matter: the first, the last or any."""
+    count = min(count, dim)
+    window = rng.choice((range(count), range(dim - count, dim), range(dim), range(dim)))
+    return rng.sample(window, count)

@@ -1,0 +1,1 @@
+"""The test cases of the built-in classes. Every file here is found by `generators.lookup`."""
