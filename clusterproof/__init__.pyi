@@ -98,3 +98,5 @@ from clusterproof.views.pages import report_page as report_page
 from clusterproof.views.reports import describe as describe
 
 __version__: str
+
+def _homes() -> dict[str, str]: ...

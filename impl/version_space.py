@@ -34,7 +34,7 @@ class VersionSpace:
         self._index = {target: index for index, target in enumerate(targets)}
         self._labels = np.array([target.heads.searchsorted(target.leaders) for target in targets]).T
         # _inside[i][j] holds the targets that put point i in their jth cluster.
-        self._lanes = range(max(map(len, targets)))
+        self._lanes = range(max(map(len, targets), default=0))
         self._inside = [[to_bitset(row == j) for j in self._lanes] for row in self._labels]
         self._cache: dict[Cluster, tuple[int, list[int]]] = {}
 

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from clusterproof.impl.learners.registry import LEARNERS, best_learner, learner_named
+from clusterproof.impl.learners.registry import GENERAL, LEARNERS, best_learner, learner_named
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.concept_class import ConceptClass
-from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.concepts.registry import built_in_classes
 from clusterproof.spec.errors import InputError, WrongClass, suggest
 from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.problem import Problem
-
-_ON_BITS = ("conjunctions", "disjunctions")
 
 
 def _lookup(name: str, known: Iterable[str]) -> str | None:
@@ -27,7 +24,7 @@ def _squeezed(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).lower()
 
 
-def class_names() -> dict[str, type[ConceptClass]]:
+def class_names() -> dict[str, Callable[..., ConceptClass]]:
     """The classes that can be named with no more than a q."""
     return {
         name.replace("_", "-"): kind
@@ -37,28 +34,21 @@ def class_names() -> dict[str, type[ConceptClass]]:
 
 
 def concepts_named(name: str, q: int | None) -> ConceptClass:
-    """The class called `name`. Only linear takes a q."""
+    """The class called `name`."""
     known = class_names()
     if (found := _lookup(name, known)) is None:
         raise InputError(
             f"there is no class {name!r}; choose from {', '.join(known)}."
             f"{suggest(name.lower(), known)}"
         )
-    if known[found] is Linear:
+    if inspect.signature(kind := known[found]).parameters:
         if q is None:
-            raise InputError("--class linear needs the size of its field, as in -q 3")
-        return Linear(q)
-    concepts = known[found]()
+            raise InputError(f"--class {found} needs the size of its field, as in -q 3")
+        return kind(q)
+    concepts = kind()
     if q not in (None, concepts.parameters.get("q")):
         raise InputError(f"-q is for --class linear, not {found}; leave it out")
     return concepts
-
-
-def order_of(concepts: ConceptClass) -> int | None:
-    """How many values a coordinate can take, where they are 0, 1, … and finitely many."""
-    if isinstance(concepts, Linear):
-        return concepts.q
-    return 2 if concepts.name in _ON_BITS else None
 
 
 def learner_for(name: str | None, problem: Problem) -> tuple[str, Factory]:
@@ -69,8 +59,8 @@ def learner_for(name: str | None, problem: Problem) -> tuple[str, Factory]:
     if found := _lookup(name, LEARNERS) or _lookup(f"cluster{name}", LEARNERS):
         shipped = learner_named(found)
         handled = [own.concepts for own in claims_of(shipped)]
-        # Halving needs only a list of targets. The others would misread another class's points.
-        if found != "Halving" and problem.concepts.name not in {each.name for each in handled}:
+        # A learner made for one class would misread another's points.
+        if found != GENERAL and problem.concepts.name not in {each.name for each in handled}:
             raise WrongClass(
                 f"{found} learns {', '.join(dict.fromkeys(map(repr, handled)))}, "
                 f"not {problem.concepts!r}; leave out --learner to get the class's own"

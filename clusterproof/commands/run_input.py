@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from clusterproof.commands.name_lookup import concepts_named, learner_for, order_of
+from clusterproof.commands.name_lookup import concepts_named, learner_for
 from clusterproof.files.csv.labels import read_labels
 from clusterproof.files.csv.layout import Table, read_table
 from clusterproof.files.csv.points import Sample, read_sample
@@ -91,7 +91,7 @@ def read_job(arguments: argparse.Namespace) -> Job:
     target = None
     if teacher is not None:
         target = read_labels(table, teacher, arguments.labels, arguments.na_is_label)
-    mark, order = MARKS.get(arguments.decimal), order_of(concepts)
+    mark, order = MARKS.get(arguments.decimal), concepts.alphabet_size
     sample = read_sample(table, chosen, besides=teacher, target=target, mark=mark, order=order)
     try:
         problem = Problem(sample.points, concepts, arguments.k, contract=contract)

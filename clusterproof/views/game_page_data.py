@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Point
 from clusterproof.spec.problem import Problem
@@ -138,7 +137,7 @@ def _texts(problem: Problem, points: list[int], changes: list[int]) -> dict[int,
 def _as_rows(problem: Problem, points: list[Point]) -> bool:
     """Whether the points are words, which no picture of space would help with."""
     bits = problem.dim > 3 and all(x in (0, 1) for point in points for x in point)
-    return isinstance(problem.concepts, Linear) or bits
+    return bits or not problem.concepts.spatial
 
 
 def _omissions(game: Transcript, data: dict[str, Any], marked: int) -> Iterator[str]:

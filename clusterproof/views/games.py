@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
-from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.partition import Cluster
 from clusterproof.spec.problem import Problem
@@ -85,9 +85,9 @@ def cluster_text(cluster: Cluster) -> str:
 
 
 def point_text(problem: Problem, index: int) -> str:
-    """The point's coordinates: a string of digits over a small field, and otherwise a tuple."""
+    """The point's coordinates: a word of digits where the class has words, or else a tuple."""
     digits = list(map(str, problem.points[index]))
-    if isinstance(problem.concepts, Linear) and problem.concepts.q <= 10:
+    if not problem.concepts.spatial and (problem.concepts.alphabet_size or math.inf) <= 10:
         return "".join(digits)
     return f"({', '.join(digits)})"
 

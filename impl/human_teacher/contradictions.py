@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import and_
 
-from clusterproof.impl.human_teacher.forced_merges import Closure, closure_for, cuts_needed, joined
 from clusterproof.impl.human_teacher.minimal_conflict import minimal_conflict, points_outside
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.spec.algebra.coordinate_ranks import ranks
-from clusterproof.spec.concepts.boxes import Intervals
-from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.linear import Linear
-from clusterproof.spec.concepts.stand_in import StandIn
+from clusterproof.spec.algebra.closures import Closure, joined
+from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.concept_class import ClusterCount, ConceptClass, Size
 from clusterproof.spec.errors import TooLarge
-from clusterproof.spec.partition import Cluster, Indices, Partition
+from clusterproof.spec.inheritance import outdated
+from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Split
 from clusterproof.spec.transcript import Round
-
-#: On more points than this, listing the class's targets would keep a person waiting.
-MAX_LISTED_POINTS = 500
 
 
 @dataclass(frozen=True)
@@ -71,10 +67,6 @@ class Consistency:
             return Conflict([last], with_class=True, points=points)
         return None
 
-    @cached_property
-    def _closure(self) -> Closure:
-        return closure_for(self._problem)
-
     def _merged(self, rounds: Sequence[Round]) -> Partition:
         replies, quorum = [played.reply for played in rounds], self._problem.contract.quorum
         # A noisy merge says for certain that points are together only if its sides are small.
@@ -86,50 +78,39 @@ class Consistency:
         )
         return joined(Partition.singletons(self._problem.m), certain)
 
+    @cached_property
+    def _rules(self) -> tuple[Closure, ClusterCount]:
+        """The class's deductions on these points, which take a while to set up."""
+        concepts, points = self._problem.concepts, self._problem.points
+
+        def owner(rule: str) -> ConceptClass:
+            # A rule that was made for another `contains` could deduce what is false.
+            return AllPartitions() if outdated(concepts, rule, "contains") else concepts
+
+        closure = owner("forced_merges").forced_merges(points)
+        return closure, owner("fewest_clusters").fewest_clusters(points)
+
     def _breaks_closure(self, rounds: Sequence[Round]) -> bool:
-        problem, together = self._problem, self._closure(self._merged(rounds))
+        closure, fewest_clusters = self._rules
+        together = closure(self._merged(rounds))
         if together is None or _splits_joined(rounds, together):
             return True
-        return (
-            isinstance(problem.concepts, Intervals)
-            and cuts_needed(self._line, together, _impure(rounds)) >= problem.k
-        )
+        return fewest_clusters(together, _impure(rounds)) > self._problem.k
 
     @cached_property
-    def _line(self) -> Indices:
-        line: Indices = ranks(self._problem.points)[0]
-        return line
-
-    @cached_property
-    def _targets(self) -> Sequence[Partition] | None:
-        if not _quick_to_list(self._problem):
-            return None
-        try:
-            return self._problem.targets()
-        except TooLarge:
-            return None
-
-    @cached_property
-    def _space(self) -> VersionSpace:
-        return VersionSpace(self._problem.targets(), self._problem.contract)
+    def _space(self) -> VersionSpace | None:
+        """The class's targets, if they are quick to list."""
+        problem = self._problem
+        if problem.concepts.quick_to_list(Size(problem.m, problem.dim, problem.k)):
+            with suppress(TooLarge):
+                return VersionSpace(problem.targets(), problem.contract)
+        return None
 
     def _leaves_no_target(self, rounds: Sequence[Round]) -> bool:
-        if not self._targets:
-            return self._targets is not None
-        allowed = (self._space.allowing(played.reply, played.proposal) for played in rounds)
-        return not reduce(and_, allowed, self._space.everything)
-
-
-def _quick_to_list(problem: Problem) -> bool:
-    """Whether listing the targets, or finding that there are too many, is worth the wait."""
-    match problem.concepts:
-        case StandIn():
+        if (space := self._space) is None:
             return False
-        case Linear(q) if q ** min(problem.dim, problem.m - 1, 13) > 2**12:
-            return problem.m <= 7
-        case Hyperplanes() if problem.k * problem.dim > 10:
-            return problem.m <= 8
-    return problem.m <= MAX_LISTED_POINTS
+        allowed = (space.allowing(played.reply, played.proposal) for played in rounds)
+        return not space.targets or not reduce(and_, allowed, space.everything)
 
 
 def _impure(rounds: Sequence[Round]) -> list[Cluster]:

@@ -10,14 +10,15 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
 #: Nobody reads a longer conflict than this, so it is not narrowed further.
-MOST = 64
-_BLOCK = 500
+MAX_NARROWED = 64
+# These many rows at the top usually fix the clusters. The others are tried with them, in blocks.
+_FIRST_ROWS, _BLOCK = 500, 4000
 
 
 def minimal_conflict(count: int, fails: Callable[[Sequence[int]], bool]) -> list[int]:
-    """Some of 0 … count − 1 that fail together. Up to `MOST`, none of them can be left out.
+    """Some of 0 … count − 1 that fail together. Up to `MAX_NARROWED`, none can be left out.
 
-    All of them together must fail, and so must any superset of a set that does. Each culprit is
+    All of them together must fail, and so must any superset of a set that does. Each member is
     the end of the shortest prefix that fails with those found so far: O(log count) calls.
     """
     found: list[int] = []
@@ -26,7 +27,7 @@ def minimal_conflict(count: int, fails: Callable[[Sequence[int]], bool]) -> list
         return fails([*range(length), *found])
 
     while count and not prefix_fails(0):
-        if len(found) == MOST:
+        if len(found) == MAX_NARROWED:
             return [*range(count), *found]
         reach = 1
         while reach < count and not prefix_fails(reach):
@@ -50,11 +51,11 @@ def points_outside(problem: Problem, target: Partition) -> list[int]:
         kept = [points[i] for i in some]
         return bool(some) and not problem.concepts.contains(kept, problem.k, target.restrict(some))
 
-    # The first rows usually fix the clusters, so one pass finds a stray row among very many.
+    # One pass finds a stray row among very many, and leaves few rows to narrow down.
     blocks = (
-        [*range(_BLOCK), *range(start, min(start + 8 * _BLOCK, problem.m))]
-        for start in range(_BLOCK, problem.m, 8 * _BLOCK)
+        [*range(_FIRST_ROWS), *range(start, min(start + _BLOCK, problem.m))]
+        for start in range(_FIRST_ROWS, problem.m, _BLOCK)
     )
     suspects = next(filter(outside, chain(blocks, [range(problem.m)])), ())
-    guilty = minimal_conflict(len(suspects), lambda some: outside([suspects[i] for i in some]))
-    return [suspects[i] for i in guilty]
+    needed = minimal_conflict(len(suspects), lambda some: outside([suspects[i] for i in some]))
+    return [suspects[i] for i in needed]

@@ -28,8 +28,8 @@ class Session:
         self._replay()
 
     def _replay(self) -> None:
-        self._player = GuardedLearner(self._factory, self.problem)
-        self.proposal = self._player.propose()
+        self._learner = GuardedLearner(self._factory, self.problem)
+        self.proposal = self._learner.propose()
         for number, played in enumerate(self.rounds, 1):
             if played.proposal != self.proposal:
                 raise InputError(f"in round {number} the learner now proposes other clusters")
@@ -37,8 +37,8 @@ class Session:
 
     def _hear(self, reply: Reply) -> None:
         if not isinstance(reply, Accept):
-            self._player.observe(reply)
-            self.proposal = self._player.propose()
+            self._learner.observe(reply)
+            self.proposal = self._learner.propose()
 
     @property
     def game(self) -> Transcript:

@@ -1,42 +1,34 @@
-"""The shipped learners by name, and the default for each class. None is imported until needed."""
+"""The shipped learners by name, and the default for each class. None is imported until needed.
+
+A learner in this folder is the default for each class and contract that it has claims on, unless
+it says `is_default = False`.
+"""
 
 from __future__ import annotations
 
 import importlib
+from pathlib import Path
 
+import clusterproof
+from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.concepts.registry import built_in_classes
 from clusterproof.spec.contract import TRUTHFUL, Contract, Noisy
 from clusterproof.spec.errors import InputError, WrongClass, suggest
-from clusterproof.spec.learner import Factory
+from clusterproof.spec.invariants import pure
+from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.legal_replies import as_contract
 
-#: The module of each shipped learner, below the package.
+_TUNED, _PUBLISHED = "clusterproof.impl.learners.", "clusterproof.spec.published."
+
+#: The module of each shipped learner: whatever `__init__.pyi` exports from the two folders.
 LEARNERS = {
-    "Algorithm1": "spec.published.algorithm1",
-    "Algorithm2": "spec.published.algorithm2",
-    "ClusterConjunctions": "impl.learners.conjunctions",
-    "ClusterDisjunctions": "impl.learners.disjunctions",
-    "ClusterFunctional": "impl.learners.functional.learner",
-    "ClusterHalfSpaces": "impl.learners.half_spaces",
-    "ClusterHyperplanes": "impl.learners.hyperplanes.pigeonhole_learner",
-    "ClusterIntervals": "impl.learners.boxes.intervals",
-    "ClusterNoisyIntervals": "impl.learners.boxes.noisy_intervals",
-    "ClusterPolynomial": "impl.learners.hyperplanes.polynomial_learner",
-    "ClusterRectangles": "impl.learners.boxes.rectangles",
-    "Halving": "impl.learners.halving",
+    name: module
+    for name, module in sorted(clusterproof._homes().items())
+    if module.startswith((_TUNED, _PUBLISHED)) and module != __name__
 }
-# By the class's name. A noisy merge of two pure clusters is true, so pure learners withstand noise.
-_PURE = {"linear": "ClusterFunctional", "hyperplanes": "ClusterPolynomial"}
-_TRUTHFUL = {
-    **_PURE,
-    "conjunctions": "ClusterConjunctions",
-    "disjunctions": "ClusterDisjunctions",
-    "half_spaces": "ClusterHalfSpaces",
-    "intervals": "ClusterIntervals",
-    "rectangles": "ClusterRectangles",
-}
-_NOISY = {**_PURE, "intervals": "ClusterNoisyIntervals"}
+#: It needs only a list of targets, so it takes any class that has no learner of its own.
+GENERAL = "Halving"
 
 
 def learner_named(name: str) -> Factory:
@@ -46,19 +38,61 @@ def learner_named(name: str) -> Factory:
             f"no learner is named {name!r}.{suggest(str(name), LEARNERS)} "
             f"The learners are {', '.join(LEARNERS)}."
         )
-    learner: Factory = getattr(importlib.import_module(f"clusterproof.{LEARNERS[name]}"), name)
+    learner: Factory = getattr(importlib.import_module(LEARNERS[name]), name)
     return learner
 
 
 def best_learner(concepts: ConceptClass, contract: Contract = TRUTHFUL) -> Factory:
     """The default learner for the class: its own, or else `Halving`."""
-    # A user's class may take a built-in's name, or subclass it, and mean something else.
-    name = concepts.name if type(as_concepts(concepts)) in built_in_classes().values() else ""
-    if not isinstance(as_contract(contract), Noisy) or contract == Noisy(1):
-        return learner_named(_TRUTHFUL.get(name, "Halving"))
-    if name not in _NOISY:
-        raise WrongClass(
-            f"no shipped learner handles {concepts!r} under {contract!r}; use the truthful "
-            f"contract, or one of the classes {', '.join(sorted(_NOISY))}"
+    concepts, contract = as_concepts(concepts), as_contract(contract)
+    rule = type(TRUTHFUL if contract == Noisy(1) else contract)
+    if own := _own_learner(type(concepts), rule):
+        return own
+    general = learner_named(GENERAL)
+    if any(type(declared.contract) is rule for declared in claims_of(general)):
+        return general
+    served = sorted(name for name, kind in built_in_classes().items() if _own_learner(kind, rule))
+    others = f", or one of the classes {', '.join(served)}" if served else ""
+    named = repr(contract) if rule is Noisy else rule.__name__
+    raise WrongClass(
+        f"no shipped learner handles {concepts!r} under {named}; use the truthful contract{others}"
+    )
+
+
+def _own_learner(kind: type[ConceptClass], rule: type[Contract]) -> Factory | None:
+    """The default for this very class, not for one that it derives from, under such contracts."""
+    declared = [
+        (learner, each)
+        for learner in _defaults_naming(kind)
+        for each in claims_of(learner)
+        if type(each.concepts) is kind
+    ]
+    found = {learner for learner, each in declared if type(each.contract) is rule}
+    if not found and rule is Noisy:  # a noisy merge of two pure clusters is true
+        found = {
+            learner
+            for learner, each in declared
+            if each.contract == TRUTHFUL and pure in each.invariants
+        }
+    if len(found) > 1:
+        raise TypeError(
+            f"{' and '.join(sorted(map(name_of, found)))} each claim to be the default for "
+            f"{kind.__name__} under {rule.__name__}; set is_default = False on all but one"
         )
-    return learner_named(_NOISY[name])
+    return found.pop() if found else None
+
+
+def _defaults_naming(kind: type[ConceptClass]) -> list[Factory]:
+    """The default learners whose files mention the class, as any with claims on it must.
+
+    Importing the others too, with their libraries, would slow the start of every `run`.
+    """
+    root = Path(clusterproof.__file__).parent.parent
+    learners = [
+        learner_named(name)
+        for name, module in LEARNERS.items()
+        if module.startswith(_TUNED)
+        and name != GENERAL
+        and kind.__name__.encode() in root.joinpath(f"{module.replace('.', '/')}.py").read_bytes()
+    ]
+    return [learner for learner in learners if vars(learner).get("is_default", True)]

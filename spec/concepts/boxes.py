@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import require_boolean, to_bitset, to_flags
+from clusterproof.spec.algebra.closures import Closure, hull_closure
 from clusterproof.spec.algebra.coordinate_ranks import extents, ranks
-from clusterproof.spec.concepts.concept_class import Labelled
+from clusterproof.spec.concepts.concept_class import ClusterCount, Labelled
 from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.listing import leaves
 from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.partition import Cluster, Indices, Partition
 from clusterproof.spec.points import Points
 
 
@@ -86,6 +87,16 @@ class Boxes(WithGenerator):
                 labels[to_flags(box.inside, m)] = label
             yield Partition.from_labels(labels)
 
+    def forced_merges(self, points: Points) -> Closure:
+        rows = ranks(points)
+
+        def bounding_box(cluster: list[int]) -> list[int]:
+            own = rows[:, cluster]
+            inside = (own.min(axis=1)[:, None] <= rows) & (rows <= own.max(axis=1)[:, None])
+            return list(inside.all(axis=0).nonzero()[0].tolist())
+
+        return hull_closure(points, bounding_box)
+
     def _require_few_slicings(self, values: int, k: int, limit: int) -> None:
         """Refuse at once if cuts across one axis, with so many values, give too many targets."""
         total = 0
@@ -123,6 +134,9 @@ class Intervals(Boxes):
         cuts = sorted(rng.sample(sorted(values)[1:], min(k, m) - 1))
         return np.array(values)[:, None], np.searchsorted(cuts, values, "right")
 
+    def fewest_clusters(self, points: Points) -> ClusterCount:
+        return partial(_fewest_intervals, ranks(points)[0])
+
 
 @dataclass(frozen=True, repr=False)
 class Rectangles(Boxes):
@@ -142,6 +156,7 @@ class Conjunctions(Boxes):
     meaning = "no point satisfies all the literals that are true throughout another cluster"
     dims = range(1, 258)
     ks = (1, 2, 3, 4, 5, 6, 7, 8)
+    alphabet_size = 2
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)
@@ -149,6 +164,22 @@ class Conjunctions(Boxes):
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         points, labels = _tiled(rng, m, dim, k, 2)
         return points.astype(np.uint8), labels
+
+
+def _fewest_intervals(line: Indices, together: Partition, impure: Iterable[Cluster]) -> int:
+    """The fewest intervals that divide each impure cluster, and no interval of `together`.
+
+    `line` has the points' ranks. Cutting as far right as possible serves the most later clusters.
+    """
+    starts = np.full(together.m, line.max())
+    np.minimum.at(starts, together.leaders, line)
+    start_of = starts.take(together.leaders)
+    spans = (start_of.take(list(cluster)) for cluster in impure)
+    cuts = [-1]
+    for last, first in sorted((span.max(), span.min()) for span in spans):
+        if cuts[-1] <= first:
+            cuts.append(last)
+    return len(cuts)
 
 
 def _tiled(rng: Dice, m: int, dim: int, k: int, side: int) -> tuple[Indices, Indices]:

@@ -5,22 +5,28 @@ from __future__ import annotations
 import dataclasses
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
+from clusterproof.spec.algebra.closures import Closure
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError, TooLarge
-from clusterproof.spec.partition import Partition
+from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.points import Points, as_points
 
 MAX_TARGETS = 100_000
+#: On more points than this, listing the targets would keep a person waiting.
+MAX_QUICK_POINTS = 500
+# Trying a partition with `contains` takes about this many times as long as listing a target.
+_MEMBERSHIP_COST = 20
 #: Sizes that grow by small factors, and land just past the usual limits of machines and people.
 RUNGS = (*range(1, 11), 12, 14, 17, 20, 24, 28, 33, 40, 47, 54, 65, 80, 101, 129, 180, 257, 360,
          513, 720, 1025, 1500, 2049, 3000, 4097, 6500, 10_001, 16_385, 32_769, 65_537)  # fmt: skip
 
 # Rows of coordinates and one label for each row. Lists and NumPy arrays both do.
 Labelled = tuple[Any, Any]
+ClusterCount = Callable[[Partition, Iterable[Cluster]], int]
 
 
 class Size(NamedTuple):
@@ -42,6 +48,8 @@ class ConceptClass(ABC):
     #: The dimensions, and the values of k, at which problems are generated, ascending.
     dims: ClassVar[Sequence[int]] = (1, 2, 3)
     ks: ClassVar[Sequence[int]] = (1, 2, 3, 4, 5, 6, 8, 12, 20)
+    #: False if the points are words, which no picture of space would help with.
+    spatial: ClassVar[bool] = True
     #: Whether a built-in class can be made again from the name and `parameters` in a saved game.
     loadable: ClassVar[bool] = True
 
@@ -78,6 +86,11 @@ class ConceptClass(ABC):
         """k, where the class fixes it."""
         return None
 
+    @property
+    def alphabet_size(self) -> int | None:
+        """q, where coordinates are whole numbers below q. `run` then reads strings of digits."""
+        return None
+
     def validate(self, points: Points, k: int) -> None:  # noqa: B027
         """Raise `InputError` if the class is not defined on these points."""
 
@@ -87,10 +100,11 @@ class ConceptClass(ABC):
         The caller stops past `limit` distinct ones. Where it can be told beforehand that there
         are more, or that finding them is slow, raise `self.too_many(limit)` at once.
         """
-        if count_partitions(len(points), k, limit // 20) > limit // 20:
+        most = limit // _MEMBERSHIP_COST
+        if count_partitions(len(points), k, most) > most:
             raise TooLarge(
                 f"{self!r} lists its targets by trying every partition, and these points have "
-                f"more than {limit // 20:,}; use fewer points"
+                f"more than {most:,}; use fewer points"
             )
         return (each for each in partitions(len(points), k) if self.contains(points, k, each))
 
@@ -100,6 +114,20 @@ class ConceptClass(ABC):
             f"{self!r} may have more than {limit:,} targets on these points, the limit for "
             "listing them; use fewer points or a smaller k"
         )
+
+    # The next three help to catch a person's false reply early. Their defaults deduce nothing.
+
+    def quick_to_list(self, size: Size) -> bool:
+        """Whether a person can wait for `targets`, or for its refusal."""
+        return size.m <= MAX_QUICK_POINTS
+
+    def forced_merges(self, points: Points) -> Closure:
+        """What the class adds to a teacher's merges."""
+        return lambda together: together
+
+    def fewest_clusters(self, points: Points) -> ClusterCount:
+        """A lower bound on k, given the result of `forced_merges` and some impure clusters."""
+        return lambda together, impure: 1
 
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         """Like `sample`, but looking for trouble: repeats, awkward orders, degenerate figures."""

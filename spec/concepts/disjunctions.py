@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import Flags, literals, require_boolean, to_bitset, to_flags
+from clusterproof.spec.algebra.closures import Closure, hull_closure
 from clusterproof.spec.concepts.concept_class import Labelled
 from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.listing import leaves
@@ -31,6 +32,7 @@ class Disjunctions(WithGenerator):
 
     meaning = "each point satisfies a literal that no point of another cluster satisfies"
     dims = range(1, 258)
+    alphabet_size = 2
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)
@@ -70,6 +72,9 @@ class Disjunctions(WithGenerator):
             for label, own in enumerate(seen[1:], 1):
                 labels[table[to_flags(own & ~shared, len(table))].any(axis=0)] = label
             yield Partition.from_labels(labels)
+
+    def forced_merges(self, points: Points) -> Closure:
+        return hull_closure(points)
 
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         """Half the variables are dealt to the clusters, and the rest are noise."""

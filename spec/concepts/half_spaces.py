@@ -11,6 +11,7 @@ import numpy as np
 
 from clusterproof.spec.algebra.affine_flats import Vector, homogeneous
 from clusterproof.spec.algebra.bitsets import to_flags
+from clusterproof.spec.algebra.closures import Closure, hull_closure
 from clusterproof.spec.algebra.linear_separation import separable, sides
 from clusterproof.spec.algebra.own_span import in_own_span
 from clusterproof.spec.concepts.concept_class import Labelled
@@ -57,6 +58,9 @@ class HalfSpaces(WithGenerator):
                     "fewer points or fewer coordinates"
                 )
         return (_cut(side, index) for side in sorted(sides(spanning)) if not side & 1)
+
+    def forced_merges(self, points: Points) -> Closure:
+        return hull_closure(points)
 
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         points = lattice_points(rng, m, dim, 1000 + 10 * m)

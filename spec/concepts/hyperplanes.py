@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
-from clusterproof.spec.concepts.concept_class import Labelled
+from clusterproof.spec.algebra.closures import Closure, hull_closure
+from clusterproof.spec.concepts.concept_class import Labelled, Size
 from clusterproof.spec.concepts.dice import Dice, lattice_point
 from clusterproof.spec.concepts.hyperplane_enumeration import placements
 from clusterproof.spec.concepts.with_generator import WithGenerator
@@ -56,6 +57,19 @@ class Hyperplanes(WithGenerator):
 
     def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
         return placements(points, k)
+
+    def quick_to_list(self, size: Size) -> bool:
+        # Any k·d points can be dealt to the hyperplanes at will, so the search grows as k^(k·d).
+        return size.m <= 8 if size.k * size.dim > 10 else super().quick_to_list(size)
+
+    def forced_merges(self, points: Points) -> Closure:
+        vectors = list(map(homogeneous, points))
+
+        def affine_hull(cluster: list[int]) -> list[int] | None:
+            hull = Flat.hull(map(vectors.__getitem__, cluster), len(points[0]))
+            return [i for i, v in enumerate(vectors) if hull.holds(v)] if hull.equations else None
+
+        return hull_closure(points, affine_hull)
 
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         return general_position(rng, m, dim, k)

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from clusterproof.spec.algebra.closures import Closure
 from clusterproof.spec.algebra.finite_fields import Field, field
 from clusterproof.spec.algebra.row_reduction import Rows, vectors
-from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled
+from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import InputError, TooLarge, WrongClass, whole
@@ -18,6 +19,10 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import PointArray, Points
 
 MAX_SEARCH = 200_000
+# On this many points, trying every partition is quick: there are 877.
+_FEW_POINTS = 7
+# Listing more functionals than this would keep a person waiting.
+_QUICK_FUNCTIONALS = 2**12
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,6 +31,7 @@ class Linear(WithGenerator):
 
     meaning = "the clusters are the level sets of one linear functional"
     dims = range(1, 1026)
+    spatial = False
 
     q: int
 
@@ -51,6 +57,10 @@ class Linear(WithGenerator):
 
     @property
     def implied_k(self) -> int:
+        return self.q
+
+    @property
+    def alphabet_size(self) -> int:
         return self.q
 
     def __eq__(self, other: object) -> bool:
@@ -92,10 +102,28 @@ class Linear(WithGenerator):
         columns = _column_basis(self.field, self.field.array(points))
         functionals = (self.q ** len(columns) - 1) // (self.q - 1) + 1
         if functionals > limit:
-            if len(points) <= 7:
+            if len(points) <= _FEW_POINTS:
                 return super().targets(points, k, limit)
             raise self.too_many(limit)
         return map(Partition.from_labels, _projective_span(self.field, columns, len(points)))
+
+    def quick_to_list(self, size: Size) -> bool:
+        # Even at q = 2, an exponent past the limit's bit length is past the limit.
+        exponent = min(size.dim, size.m - 1, _QUICK_FUNCTIONALS.bit_length())
+        if self.q**exponent > _QUICK_FUNCTIONALS:
+            return size.m <= _FEW_POINTS
+        return super().quick_to_list(size)
+
+    def forced_merges(self, points: Points) -> Closure:
+        space = vectors(self.field)
+        rows = space.pack(points)
+
+        def cosets(together: Partition) -> Partition:
+            within = space.sub(rows, rows.take(together.leaders, axis=0))
+            remainders, _ = space.eliminate(np.concatenate([within, rows]), len(rows))
+            return Partition.from_labels(map(tuple, remainders.tolist()))
+
+        return cosets
 
     def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         rows = random_elements(rng, self.field, m, dim)

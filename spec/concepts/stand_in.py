@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled
+from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition
@@ -43,6 +43,9 @@ class StandIn(ConceptClass):
 
     def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
         raise self._absent()
+
+    def quick_to_list(self, size: Size) -> bool:
+        return False
 
     def __repr__(self) -> str:
         return self.title

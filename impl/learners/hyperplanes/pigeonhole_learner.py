@@ -24,6 +24,8 @@ class ClusterHyperplanes:
     search is too long it raises `TooLarge`; `ClusterPolynomial` needs none.
     """
 
+    is_default = False
+
     def __init__(self, problem: Problem) -> None:
         self.elements = collapse(problem.points, problem.k)
         leaders = np.empty(problem.m, dtype=np.intp)

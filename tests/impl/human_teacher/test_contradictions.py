@@ -46,7 +46,7 @@ def possible(problem, rounds):
 @pytest.mark.parametrize("listing", [True, False], ids=["listing", "closure"])
 @pytest.mark.parametrize("concepts", CLASSES, ids=str)
 def test_conflicts_agree_with_trying_every_target(concepts, listing, contract, monkeypatch):
-    monkeypatch.setattr(contradictions, "_quick_to_list", lambda problem: listing)
+    monkeypatch.setattr(type(concepts), "quick_to_list", lambda *_: listing)
     rng, found = random.Random(0), 0
     for _ in range(40):
         problem, rounds = small_problem(concepts, rng, contract), []
@@ -84,13 +84,30 @@ def test_conflicts_agree_with_trying_every_target(concepts, listing, contract, m
     ids=str,
 )
 def test_the_closure_alone_names_the_merge_that_forbids_a_split(concepts, points, monkeypatch):
-    monkeypatch.setattr(contradictions, "_quick_to_list", lambda problem: False)
+    monkeypatch.setattr(type(concepts), "quick_to_list", lambda *_: False)
     proposal = Partition([[0], [1], [2, 3]])
     merge, split = (Round(proposal, reply_naming(proposal, named)) for named in ([0, 1], [2]))
     checker = Consistency(Problem(points, concepts, 2))
     assert checker.conflict([merge]) is checker.conflict([split]) is None
     conflict = checker.conflict([merge, merge, split])
     assert (conflict.rounds, conflict.with_class) == ([0, 2], True)
+
+
+def test_a_subclass_with_other_targets_inherits_no_deduction():
+    class Anything(Intervals):
+        def contains(self, points, k, target):
+            return len(target) <= k
+
+    proposal = Partition([[0], [1], [2, 3]])
+    rounds = [Round(proposal, reply_naming(proposal, named)) for named in ([0, 1], [2])]
+    assert Consistency(Problem([(0,), (9,), (2,), (3,)], Anything(), 2)).conflict(rounds) is None
+
+
+def test_a_class_with_no_target_on_the_points_is_a_conflict_of_no_rounds():
+    problem = Problem([(0,), (1,), (2,)], Hyperplanes(), 2)
+    assert Consistency(problem).conflict([]) == contradictions.Conflict([], with_class=True)
+    apart = Partition.singletons(3)
+    assert Consistency(problem).conflict([Round(apart, reply_naming(apart, [0, 1]))]).with_class
 
 
 def test_splitting_what_a_pure_learner_deduced_is_a_conflict():
@@ -122,17 +139,17 @@ def test_the_points_shown_are_outside_the_class_and_all_needed(concepts):
     assert shown > 10
 
 
-def test_culprits_takes_few_calls_and_still_fails_past_its_limit():
-    guilty, calls = {3, 70_000, 99_999}, []
+def test_narrowing_takes_few_calls_and_still_fails_past_its_limit():
+    needed, calls = {3, 70_000, 99_999}, []
 
     def fails(some):
         calls.append(len(some))
-        return guilty <= set(some)
+        return needed <= set(some)
 
-    assert minimal_conflict.minimal_conflict(100_000, fails) == sorted(guilty)
+    assert minimal_conflict.minimal_conflict(100_000, fails) == sorted(needed)
     assert len(calls) < 100
-    guilty = set(range(0, 300, 2))
-    assert guilty <= set(minimal_conflict.minimal_conflict(300, fails))
+    needed = set(range(0, 300, 2))
+    assert needed <= set(minimal_conflict.minimal_conflict(300, fails))
 
 
 @pytest.mark.parametrize("stray", [2, 499, 500, 4500, 5999])

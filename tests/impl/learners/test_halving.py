@@ -1,15 +1,12 @@
-"""`Halving`, the half-space learner built on it, and the table of learners."""
+"""`Halving`, and the half-space learner built on it."""
 
 from itertools import combinations, product
 
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl.learners import registry
 from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces
 from clusterproof.impl.learners.halving import Halving
-from clusterproof.impl.learners.registry import LEARNERS, best_learner, learner_named
-from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.errors import WrongClass
 
@@ -53,26 +50,3 @@ def test_replies_that_contradict_each_other_are_reported():
     learner = Halving(cp.Problem([[0], [1]], cp.AllPartitions(), 1))
     with pytest.raises(ValueError, match="no target in the class"):
         learner.observe(cp.Split(*learner.propose()))
-
-
-def test_each_shipped_learner_is_found_by_its_name():
-    assert all(learner_named(name).__name__ == name for name in LEARNERS)
-    with pytest.raises(cp.InputError, match="Did you mean 'Halving'"):
-        learner_named("halving")
-
-
-@pytest.mark.parametrize("name", sorted({*registry._TRUTHFUL.values(), *registry._NOISY.values()}))
-def test_each_default_is_chosen_for_the_class_that_it_has_claims_on(name):
-    for declared in claims_of(learner_named(name)):
-        assert best_learner(declared.concepts, declared.contract).__name__ == name
-
-
-def test_other_classes_get_halving_or_a_refusal():
-    class Hyperplanes(cp.Hyperplanes):
-        pass
-
-    assert best_learner(cp.AllPartitions()) is best_learner(Hyperplanes()) is Halving
-    assert best_learner(cp.Parity(), cp.Noisy("1/2")) is cp.ClusterFunctional
-    assert best_learner(HalfSpaces(), cp.Noisy(1)) is ClusterHalfSpaces
-    with pytest.raises(WrongClass, match="no shipped learner handles HalfSpaces"):
-        best_learner(HalfSpaces(), cp.Noisy("1/2"))

@@ -12,6 +12,7 @@ import clusterproof as cp
 from clusterproof.impl import game
 from clusterproof.impl.learners import registry
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Search
+from clusterproof.proofs.checking.generators.classes.unstructured import AllPartitionsCases
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.referee import Referee
@@ -56,7 +57,6 @@ def test_no_class_with_a_learner_is_left_out():
     for concepts in declared:
         assert {f"classes.{concepts.slug}.{kind}" for kind in ("members", "draws")} <= set(ENTRIES)
     names = {concepts.name for concepts in declared}
-    assert names >= {*registry._TRUTHFUL, *registry._NOISY}
     assert names == {problem.concepts.name for problem, _, _ in default_learners.DEFAULTS}
 
 
@@ -117,7 +117,7 @@ def test_problems_on_which_everything_is_a_target_show_nothing():
          "not self.concepts.contains(self.points, self.k, target)", "False", "`Problem.target`"),
         ("classes.intervals.draws", cp.Intervals.sample, '"right")', '"right") % 2', "`sample`"),
         ("classes.half_spaces.draws", cp.HalfSpaces.contains, "below)", "below[:5])", "takes in"),
-        ("classes.all_partitions.draws", cp.AllPartitions.hard_case,
+        ("classes.all_partitions.draws", AllPartitionsCases.hard_case,
          "min(k, m)", "min(k + 1, m)", "`hard_case`"),
         ("referee.potential", Potential.violation, "now < 0 or ", "", "(2, 1, -1)"),
         ("referee.potential", Search._judge, "if referee.potentials", "if False", "the explorer"),
@@ -136,7 +136,7 @@ def test_problems_on_which_everything_is_a_target_show_nothing():
          "if not is_legal", "if isinstance(reply, Split) and not is_legal", "lets through"),
         ("contract.enforced", game.held_to_contract,
          "if not is_legal", "if isinstance(reply, Merge) or not is_legal", "refuses the legal"),
-        ("defaults.finish", registry.best_learner, "_NOISY[name]", "_TRUTHFUL[name]", "should be"),
+        ("defaults.finish", registry._own_learner, " and pure in each.invariants", "", "should be"),
     ],
 )  # fmt: skip
 def test_an_edit_is_refuted(monkeypatch, claim, function, old, new, says):
@@ -147,7 +147,7 @@ def test_an_edit_is_refuted(monkeypatch, claim, function, old, new, says):
 
 def test_a_documented_default_that_does_not_finish_is_refuted(monkeypatch):
     line = cp.Problem([[0], [1], [2], [3]], cp.Intervals(), 2)
-    monkeypatch.setitem(registry._NOISY, "intervals", "ClusterIntervals")
+    monkeypatch.setattr(default_learners, "best_learner", lambda *_: cp.ClusterIntervals)
     monkeypatch.setattr(
         default_learners, "DEFAULTS", [(line, "ClusterIntervals", "ClusterIntervals")]
     )
