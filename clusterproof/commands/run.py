@@ -27,14 +27,8 @@ from clusterproof.impl.human_teacher.minimal_conflict import points_outside
 from clusterproof.impl.human_teacher.session import Session
 from clusterproof.spec.errors import GameError, InputError, LearnerError
 from clusterproof.spec.transcript import Transcript
-from clusterproof.views.teaching_prompts import (
-    class_words,
-    cluster_lines,
-    counted,
-    label_line,
-    row_lines,
-)
-from clusterproof.views.text import Span, plain, show
+from clusterproof.views.teaching_prompts import class_words, cluster_lines, label_line, row_lines
+from clusterproof.views.text import Span, counted, plain, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

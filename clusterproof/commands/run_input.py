@@ -19,8 +19,7 @@ from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.views.teaching_prompts import counted
-from clusterproof.views.text import Line, Span
+from clusterproof.views.text import Line, Span, counted
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}

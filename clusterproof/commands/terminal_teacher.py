@@ -14,9 +14,15 @@ from clusterproof.impl.human_teacher.session import Session
 from clusterproof.spec.errors import GameError, InputError, suggest
 from clusterproof.spec.replies import Reply, reply_naming
 from clusterproof.spec.transcript import Round, Transcript
-from clusterproof.views import teaching_prompts
-from clusterproof.views.teaching_prompts import Naming
-from clusterproof.views.text import Span, show
+from clusterproof.views.teaching_prompts import (
+    HELP,
+    Naming,
+    cluster_lines,
+    conflict_lines,
+    reply_words,
+    row_lines,
+)
+from clusterproof.views.text import Span, counted, show
 
 # Each word, with an example of every form that it takes.
 _FORMS = {
@@ -72,7 +78,7 @@ class Terminal:
         if sys.stdin.isatty():
             with suppress(ImportError):  # line editing, which Windows has without it
                 import readline  # noqa: F401
-        show([[teaching_prompts.HELP]])
+        show([[HELP]])
         self._show_proposal()
         with suppress(EOFError):
             while not self.session.game.accepted:
@@ -94,32 +100,22 @@ class Terminal:
             case "undo":
                 self._undo()
             case "show" if heads:
-                show(
-                    teaching_prompts.row_lines(
-                        sorted(proposal.cluster_of(heads[0])), self.row, None
-                    )
-                )
+                show(row_lines(sorted(proposal.cluster_of(heads[0])), self.row, None))
             case "show":
-                show(teaching_prompts.cluster_lines(proposal, self.name, None))
+                show(cluster_lines(proposal, self.name, None))
             case "help":
-                show([[teaching_prompts.HELP]])
+                show([[HELP]])
 
     def _show_proposal(self) -> None:
         proposal, number = self.session.proposal, len(self.session.rounds) + 1
-        title = Span(
-            f"Round {number}: {teaching_prompts.counted(len(proposal), 'cluster')}", "bold"
-        )
-        show([[], [title], *teaching_prompts.cluster_lines(proposal, self.name)])
+        title = Span(f"Round {number}: {counted(len(proposal), 'cluster')}", "bold")
+        show([[], [title], *cluster_lines(proposal, self.name)])
 
     def _answer(self, reply: Reply) -> None:
         session = self.session
         rounds = (*session.rounds, Round(session.proposal, reply))
         if conflict := session.conflict(reply):
-            show(
-                teaching_prompts.conflict_lines(
-                    conflict, session.problem, rounds, self.name, self.row
-                )
-            )
+            show(conflict_lines(conflict, session.problem, rounds, self.name, self.row))
             return
         # Saved before the learner thinks, which is when Ctrl-C is likeliest.
         self.save(replace(session.game, rounds=rounds))
@@ -140,7 +136,7 @@ class Terminal:
         last = self.session.rounds[-1]
         self.save(replace(self.session.game, rounds=self.session.rounds[:-1]))
         self.session.undo()
-        show([[f"Took back {teaching_prompts.reply_words(last, self.name)}"]])
+        show([[f"Took back {reply_words(last, self.name)}"]])
         self._show_proposal()
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 424, 24, 226
+# Past this count, the small sizes would crowd into one corner of a linear scale.
 _LINEAR_UP_TO = 24
 
 
@@ -43,7 +44,7 @@ class Scale:
         ]
 
 
-class Size(NamedTuple):
+class Mark(NamedTuple):
     """The longest game found at about this m, and the bound that was claimed for that game."""
 
     m: int
@@ -54,7 +55,7 @@ class Size(NamedTuple):
 class Chart(NamedTuple):
     """The games to plot, and the two scales."""
 
-    sizes: list[Size]
+    sizes: list[Mark]
     x: Scale
     y: Scale
 
@@ -68,7 +69,7 @@ def bound_chart(scope: Mapping[str, Any]) -> Chart | None:
     bound = scope.get("bound")
     if not isinstance(bound, Mapping) or not bound.get("by_size"):
         return None
-    sizes = [Size(row["m"], row["queries"], row["bound"]) for row in bound["by_size"]]
+    sizes = [Mark(row["m"], row["queries"], row["bound"]) for row in bound["by_size"]]
     widest = max(size.m for size in sizes)
     highest = max(max(size.queries, size.bound, 1) for size in sizes)
     logarithmic = max(widest, highest) > _LINEAR_UP_TO

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import random
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.algebra.bitsets import Flags
+from clusterproof.spec.partition import Indices
 from clusterproof.spec.points import Point
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
 from clusterproof.spec.transcript import Round, Transcript
-from clusterproof.views.games import point_text, reply_text
+from clusterproof.views.games import Run, point_text, reply_parts, reply_text, shown_runs
 from clusterproof.views.screen_positions import axis_of
 from clusterproof.views.text import visible
 
@@ -28,20 +26,10 @@ MOST_AXES = 12
 ROOM = 1_500_000
 #: The most characters of one point's coordinates.
 MOST_TEXT = 50_000
+# About how many characters it takes to say that a point has changed cluster.
+_MOVE_TEXT = 10
 #: Stands for the cluster of a point that is on its own.
 ALONE = -1
-
-
-@dataclass(frozen=True)
-class Step:
-    """A run of identical rounds. `named` has the least point of each cluster in the reply."""
-
-    first: int
-    last: int
-    clusters: int
-    kind: str
-    reply: str
-    named: list[int]
 
 
 @dataclass(frozen=True)
@@ -56,11 +44,10 @@ def scene_of(game: Transcript, names: Sequence[object] | None = None) -> Scene:
     """The scene of a game. Points are chosen by need, and then listed in their own order."""
     problem = game.problem
     marked = [p for p in (game.flaw.points if game.flaw else ()) if 0 <= p < problem.m]
-    runs = _steps(game.rounds)
-    steps = [*islice(runs, MOST_STEPS // 2), *deque(runs, MOST_STEPS // 2)]
-    wanted = _by_need(problem.m, marked, steps)
-    clusters = _clusters(game.rounds, steps, wanted)
-    changed = np.diff(clusters, axis=0, prepend=ALONE) != 0
+    runs = shown_runs(game.rounds, MOST_STEPS)
+    wanted = _by_need(problem.m, marked, runs)
+    leaders = _leaders(runs, wanted)
+    changed = np.diff(leaders, axis=0, prepend=ALONE) != 0
     texts = _texts(problem, wanted.tolist(), changed.sum(axis=0).tolist())
     columns = wanted[: len(texts)].argsort()
     drawn: list[int] = wanted[columns].tolist()
@@ -75,51 +62,45 @@ def scene_of(game: Transcript, names: Sequence[object] | None = None) -> Scene:
         "target": game.target and [game.target.labels[index] for index in drawn],
         "marked": sorted({*marked} & {*drawn}),
         "axes": list(map(axis_of, coordinates)),
-        "steps": [
-            vars(step) | {"moved": moved.nonzero()[0].tolist(), "to": row[moved].tolist()}
-            for step, row, moved in zip(
-                steps, clusters[:, columns], changed[:, columns], strict=True
-            )
-        ],
+        "steps": list(map(_step, runs, leaders[:, columns], changed[:, columns])),
     }
     return Scene(data, list(_omissions(game, data, len({*marked}))))
 
 
-def _steps(rounds: Sequence[Round]) -> Iterator[Step]:
-    for played, run in groupby(enumerate(rounds, 1), itemgetter(1)):
-        numbers = [number for number, _ in run]
-        yield _step(numbers[0], numbers[-1], played)
+def _named(played: Round) -> list[int]:
+    """The least point of each cluster that the reply names."""
+    _, clusters = reply_parts(played.reply)
+    return [int(min(cluster)) for cluster in clusters if cluster in played.proposal]
 
 
-def _step(first: int, last: int, played: Round) -> Step:
-    match played.reply:
-        case Split(cluster):
-            kind, sides = "split", [cluster]
-        case Merge(one, other):
-            kind, sides = "merge", [one, other]
-        case _:
-            kind, sides = "accept", []
-    named = [int(min(side)) for side in sides if side in played.proposal]
-    return Step(first, last, len(played.proposal), kind, reply_text(played.reply), named)
+def _step(run: Run, leaders: Indices, moved: Flags) -> dict[str, object]:
+    """One run of rounds, with the drawn points that have `moved` since the run before."""
+    return {
+        "first": run.first,
+        "last": run.last,
+        "clusters": len(run.played.proposal),
+        "kind": reply_parts(run.played.reply)[0],
+        "reply": reply_text(run.played.reply),
+        "named": _named(run.played),
+        "moved": moved.nonzero()[0].tolist(),
+        "to": leaders[moved].tolist(),
+    }
 
 
-def _by_need(m: int, marked: list[int], steps: list[Step]) -> Indices:
+def _by_need(m: int, marked: list[int], runs: list[Run]) -> Indices:
     """Offending points, then one of each cluster that a reply names, then a random sample."""
-    named = [point for step in reversed(steps) for point in step.named]
+    named = [point for run in reversed(runs) for point in _named(run.played)]
     others = random.Random(0).sample(range(m), min(m, MOST_POINTS))
     return np.array([*dict.fromkeys([*marked[: MOST_POINTS // 2], *named, *others])][:MOST_POINTS])
 
 
-def _clusters(rounds: Sequence[Round], steps: list[Step], points: Indices) -> Indices:
-    """For each step and each of the points, the least point of its cluster, or `ALONE`."""
-    starts = {step.first for step in steps}
-    rows = [_row(each.proposal, points) for n, each in enumerate(rounds, 1) if n in starts]
-    return np.array(rows, dtype=np.intp).reshape(len(steps), len(points))
-
-
-def _row(proposal: Partition, points: Indices) -> Indices:
-    leaders = proposal.leaders[points]
-    return np.where(np.bincount(proposal.leaders)[leaders] > 1, leaders, ALONE)
+def _leaders(runs: list[Run], points: Indices) -> Indices:
+    """For each run and each of the points, the least point of its cluster, or `ALONE`."""
+    table = np.empty((len(runs), len(points)), dtype=np.intp)
+    for row, run in zip(table, runs, strict=True):
+        leaders = run.played.proposal.leaders
+        row[:] = np.where(np.bincount(leaders)[leaders[points]] > 1, leaders[points], ALONE)
+    return table
 
 
 def _texts(problem: Problem, points: list[int], changes: list[int]) -> dict[int, str]:
@@ -128,7 +109,7 @@ def _texts(problem: Problem, points: list[int], changes: list[int]) -> dict[int,
     for index, moves in zip(points, changes, strict=True):
         text = point_text(problem, index)
         texts[index] = text if len(text) <= MOST_TEXT else text[:MOST_TEXT] + "…"
-        used += len(texts[index]) + 10 * moves
+        used += len(texts[index]) + _MOVE_TEXT * moves
         if used > ROOM:
             break
     return texts

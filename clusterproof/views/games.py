@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
-from operator import itemgetter
+from typing import NamedTuple, assert_never
 
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.partition import Cluster
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Reply, Split
+from clusterproof.spec.replies import Accept, Merge, Reply, Split
 from clusterproof.spec.transcript import Round, Transcript
 from clusterproof.views.text import Line, Span
 
@@ -40,12 +40,30 @@ def game_lines(game: Transcript) -> Iterator[Line]:
     yield from _round_lines(game, marked)
 
 
+class Run(NamedTuple):
+    """The rounds `first` to `last`, counted from 1, which are all the same."""
+
+    first: int
+    last: int
+    played: Round
+
+
+def shown_runs(rounds: Iterable[Round], most: int) -> list[Run]:
+    """The runs of identical rounds. Past `most` of them, those in the middle are left out."""
+    runs = _runs(rounds)
+    return [*islice(runs, most // 2), *deque(runs, most // 2)]
+
+
+def _runs(rounds: Iterable[Round]) -> Iterator[Run]:
+    last = 0
+    for played, repeats in groupby(rounds):
+        first, last = last + 1, last + sum(1 for _ in repeats)
+        yield Run(first, last, played)
+
+
 def _round_lines(game: Transcript, marked: Collection[int]) -> Iterator[Line]:
-    """The first and the last rounds. A run of identical ones is shown once."""
-    runs = (_run(*group) for group in groupby(enumerate(game.rounds, 1), itemgetter(1)))
-    early, late = list(islice(runs, MOST_ROUNDS // 2)), deque(runs, MOST_ROUNDS // 2)
     width, shown = len(str(game.queries)), 0
-    for first, last, played in (*early, *late):
+    for first, last, played in shown_runs(game.rounds, MOST_ROUNDS):
         if first > shown + 1:
             yield [Span(f"… {first - shown - 1:,} more rounds", "dim")]
         title, shown = f"round {first:<{width}}  ", last
@@ -56,11 +74,6 @@ def _round_lines(game: Transcript, marked: Collection[int]) -> Iterator[Line]:
             yield [f"{until}: the same proposal and reply again"]
 
 
-def _run(played: Round, numbered: Iterator[tuple[int, Round]]) -> tuple[int, int, Round]:
-    numbers = [number for number, _ in numbered]
-    return numbers[0], numbers[-1], played
-
-
 def _proposal(played: Round, marked: Collection[int]) -> Iterator[Span]:
     for cluster in islice(played.proposal, MOST_CLUSTERS):
         yield Span(f"{cluster_text(cluster)} ", "" if cluster.isdisjoint(marked) else "bold red")
@@ -68,14 +81,22 @@ def _proposal(played: Round, marked: Collection[int]) -> Iterator[Span]:
         yield Span(f"and {len(played.proposal) - MOST_CLUSTERS:,} more", "dim")
 
 
+def reply_parts(reply: Reply) -> tuple[str, list[Cluster]]:
+    """The reply's verb, and the clusters that it names. Every view reads a reply through this."""
+    match reply:
+        case Accept():
+            return "accept", []
+        case Split(cluster):
+            return "split", [cluster]
+        case Merge(first, second):
+            return "merge", [first, second]
+    assert_never(reply)
+
+
 def reply_text(reply: Reply) -> str:
     """The reply in a few words."""
-    match reply:
-        case Split(cluster):
-            return f"split {cluster_text(cluster)}"
-        case Merge(first, second):
-            return f"merge {cluster_text(first)} with {cluster_text(second)}"
-    return "accept"
+    verb, clusters = reply_parts(reply)
+    return f"{verb} {' with '.join(map(cluster_text, clusters))}".rstrip()
 
 
 def cluster_text(cluster: Cluster) -> str:

@@ -16,14 +16,19 @@ from clusterproof.views.text import visible
 _TOOLS = ("hypothesis", "networkx", "numpy", "python-flint", "z3-solver")
 
 
+def versions() -> dict[str, str]:
+    """The versions of all that a result may depend on."""
+    own = {"clusterproof": clusterproof.__version__, "python": platform.python_version()}
+    return own | {tool: version(tool) for tool in _TOOLS}
+
+
 def report_document(report: Report) -> dict[str, Any]:
     """The report as JSON values."""
-    own = {"clusterproof": clusterproof.__version__, "python": platform.python_version()}
     return {
         "format": FORMAT,
         "ok": report.ok,
         "interrupted": report.interrupted,
-        "versions": own | {tool: version(tool) for tool in _TOOLS},
+        "versions": versions(),
         "results": list(map(_result_document, report.results)),
     }
 

@@ -18,10 +18,10 @@ from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript
 from clusterproof.views.bound_chart import bound_chart
 from clusterproof.views.game_page_data import scene_of
-from clusterproof.views.json_junit import report_document
+from clusterproof.views.json_junit import versions
+from clusterproof.views.reports import failures
 from clusterproof.views.screen_positions import number_text
-from clusterproof.views.teaching_prompts import counted
-from clusterproof.views.text import visible
+from clusterproof.views.text import counted, visible
 
 _LOADER = PackageLoader("clusterproof.views")
 
@@ -82,29 +82,23 @@ def notebook_html(item: object) -> str:
 def _report_page(report: Report, replay: Replay | None) -> str:
     topics: dict[str, list[Result]] = defaultdict(list)
     trusted: dict[str, list[Result]] = defaultdict(list)
-    failures: dict[object, list[Result]] = defaultdict(list)
     for result in report:
         topics[result.claim.partition(".")[0]].append(result)
         for premise in result.trusts:
             trusted[premise].append(result)
-    for result in sorted(report, key=lambda each: each.verdict is not Verdict.REFUTED):
-        if not result.ok and (result.counterexample or not report.interrupted):
-            # One mishap, such as a hang, leaves all of a learner's claims unknown. Tell it once.
-            alike = result.claim.split(".")[: 2 if result.verdict is Verdict.UNKNOWN else None]
-            failures[*alike, result.detail].append(result)
     return _render(
         "report.html",
         report=report,
         replay=replay,
         counts=Counter(result.verdict for result in report),
         anchors={result.claim: f"claim-{number}" for number, result in enumerate(report, 1)},
-        failures=list(failures.values()),
+        failures=failures(report, each_refutation=True),
         # A learner's charts lead its page. In the ledger they would bury the theorems.
         charts_lead=all(result.subject is Subject.CODE for result in report),
         charts={r.claim: (r, chart) for r in report if (chart := bound_chart(r.scope))},
         topics=topics,
         trusted=trusted,
-        versions=report_document(Report(()))["versions"],
+        versions=versions(),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -35,45 +35,51 @@ def report_lines(report: Report, *, statements: bool = False, learner: str = "")
     With `statements`, rows say what is claimed and each group's scope follows it. Otherwise rows
     give their own scope. `learner` is where to find the learner again, for the replay command.
     """
-    for _, members in groupby(
-        report.results, lambda r: r.claim.split(".")[: 2 if statements else 1]
-    ):
+    depth = 2 if statements else 1  # a learner on one class, or a whole topic
+    for _, members in groupby(report.results, lambda result: result.claim.split(".")[:depth]):
         group = list(members)
         width = max(len(result.claim) for result in group)
         for result in group:
             note = result.summary if result.ok else result.detail.partition("\n")[0]
             yield from _row(result, width, result.statement if statements else note)
         if statements:
-            yield from _indented(_scope_lines(group), 2)
+            yield from _indented(_scope_lines(group))
         yield []
-    shown: set[object] = set()
-    for result in sorted(report.results, key=lambda r: r.verdict is not Verdict.REFUTED):
-        # One mishap, such as a hang, leaves all of a learner's claims unknown. Tell it once.
-        story = (*result.claim.split(".")[:2], result.detail)
-        worth_telling = result.counterexample or not (result.ok or report.interrupted)
-        if worth_telling and story not in shown:
-            shown.add(story)
-            yield from _failure(result, learner)
-            yield []
+    for first, *_ in failures(report):
+        yield from _failure(first, learner)
+        yield []
     yield _totals(report)
+
+
+def failures(report: Report, *, each_refutation: bool = False) -> list[list[Result]]:
+    """The results to tell in full, refuted ones first, in groups that have one thing to tell.
+
+    One mishap, such as a hang, leaves all of a learner's claims unknown with the same detail.
+    With `each_refutation`, only unknown claims share a group.
+    """
+    groups: dict[object, list[Result]] = defaultdict(list)
+    for result in sorted(report, key=lambda each: each.verdict is not Verdict.REFUTED):
+        if not result.ok and (result.counterexample or not report.interrupted):
+            alone = each_refutation and result.verdict is not Verdict.UNKNOWN
+            subject = result.claim.split(".")[: None if alone else 2]
+            groups[*subject, result.detail].append(result)
+    return list(groups.values())
 
 
 def _badge(verdict: Verdict) -> Span:
     if verdict.ok:
         return Span(f"✓ {verdict:11} ", "green")
-    return (
-        Span(f"✗ {verdict:11} ", "bold red")
-        if verdict is Verdict.REFUTED
-        else Span(f"? {verdict:11} ", "yellow")
-    )
+    if verdict is Verdict.REFUTED:
+        return Span(f"✗ {verdict:11} ", "bold red")
+    return Span(f"? {verdict:11} ", "yellow")
 
 
 def _row(result: Result, width: int, note: str) -> Iterator[Line]:
     yield [_badge(result.verdict), f"{result.claim:{width}}  ", Span(note, "dim")]
 
 
-def _indented(lines: Iterator[Line], by: int) -> Iterator[Line]:
-    return ([" " * by, *line] for line in lines)
+def _indented(lines: Iterator[Line]) -> Iterator[Line]:
+    return (["  ", *line] for line in lines)
 
 
 def _paragraph(title: str, text: str) -> Iterator[Line]:
@@ -81,11 +87,16 @@ def _paragraph(title: str, text: str) -> Iterator[Line]:
         yield [Span(f"{'' if index else title:12}", "dim"), line.replace("\xa0", " ")]
 
 
+def _invariant(result: Result) -> str:
+    """The last part of a claim's id, after the learner and the class."""
+    return result.claim.split(".")[2]
+
+
 def _scope_lines(group: list[Result]) -> Iterator[Line]:
     green = [result for result in group if result.ok]
     for result in green:
         if "worst_queries" in result.scope:
-            yield from _paragraph(result.claim.split(".")[2], result.summary)
+            yield from _paragraph(_invariant(result), result.summary)
     if not (scope := next((r.scope for r in green if "max_m" in r.scope), None)):
         return
     if tiny := scope.get("exhausted"):
@@ -104,13 +115,13 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
         weakest = min(floors, key=lambda each: each["games"])
         yield from _paragraph("floor", _FLOOR.format(**weakest))
     if judged := [result for result in green if "symbolic" in result.scope]:
-        names = ", ".join(result.claim.split(".")[2] for result in judged)
+        names = ", ".join(_invariant(result) for result in judged)
         yield from _paragraph("symbolic", _SYMBOLIC.format(names, **judged[0].scope["symbolic"]))
     for result in green:
         if bound := result.scope.get("bound"):
             closest = "the closest took {queries:,} of {bound:,}".format(**bound["closest"])
             below = f"was below m in {bound['games_below_m']:,} games"
-            yield from _paragraph("bound", f"{result.claim.split('.')[2]} {below}; {closest}")
+            yield from _paragraph("bound", f"{_invariant(result)} {below}; {closest}")
     reached = (f"{name} {count:,}" for name, count in scope.get("situations", {}).items())
     yield from _paragraph("reached", ", ".join(each.replace(" ", "\xa0") for each in reached))
     for limit in scope.get("limits", ()):
@@ -139,7 +150,7 @@ _NOT_COUNTED = {
 
 def _failure(result: Result, learner: str = "") -> Iterator[Line]:
     yield [_badge(result.verdict), Span(result.claim, "bold")]
-    yield from _indented(_story(result, learner), 2)
+    yield from _indented(_story(result, learner))
 
 
 def _story(result: Result, learner: str) -> Iterator[Line]:

@@ -9,9 +9,9 @@ import numpy as np
 from clusterproof.impl.human_teacher.contradictions import Conflict
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
 from clusterproof.spec.transcript import Round
-from clusterproof.views.text import Line, Span
+from clusterproof.views.games import reply_parts
+from clusterproof.views.text import Line, Span, counted
 
 MOST_CLUSTERS = 40
 MOST_ROWS = 20
@@ -27,12 +27,6 @@ HELP = """\
   undo        take back the last reply
   show [A]    list every point of cluster A, or every cluster
   quit        stop for now; the same command resumes"""
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as 1 point, or 1,200 points."""
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def _some(members: Sequence[int], name: Naming, width: int, count: int | None = None) -> str:
@@ -83,15 +77,11 @@ def row_lines(points: Sequence[int], row: Naming, most: int | None = MOST_ROWS) 
 
 def reply_words(played: Round, name: Naming) -> str:
     """The reply as it was typed, with the points that its clusters held at the time."""
-    match played.reply:
-        case Merge(first, second):
-            verb, clusters = "merge", [sorted(first), sorted(second)]
-        case Split(cluster):
-            verb, clusters = "split", [sorted(cluster)]
-        case _:
-            return "accept"
-    typed = " ".join(str(played.proposal.labels[members[0]]) for members in clusters)
-    held = " with ".join(f"{{{_some(members, name, WIDTH // 3)}}}" for members in clusters)
+    verb, clusters = reply_parts(played.reply)
+    if not clusters:
+        return verb
+    typed = " ".join(str(played.proposal.labels[min(cluster)]) for cluster in clusters)
+    held = " with ".join(f"{{{_some(sorted(each), name, WIDTH // 3)}}}" for each in clusters)
     return f"{verb} {typed}: {held}"
 
 

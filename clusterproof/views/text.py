@@ -28,6 +28,12 @@ def visible(text: str) -> str:
     return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as 1 point, or 1,200 points."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
 def _spans(line: Line) -> list[Span]:
     spans = (Span(part) if isinstance(part, str) else part for part in line)
     return [Span(visible(span.text), span.style) for span in spans]
