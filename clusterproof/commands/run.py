@@ -14,7 +14,7 @@ from clusterproof.commands.output import (
     print_json,
     refuse_overwriting,
 )
-from clusterproof.commands.run_input import MARKS, Job, read_job, summary
+from clusterproof.commands.run_input import DECIMAL_MARKS, Job, read_job, summary
 from clusterproof.commands.streams import stdout_diverted
 from clusterproof.commands.terminal_teacher import Terminal
 from clusterproof.files.atomic import destination, write_atomically
@@ -44,7 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
     add("--columns", metavar="A,B,…", help="the coordinates, as in x,y or 2-5 (detected)")
     add("--delimiter", metavar="CHAR", help="or tab, or space (detected)")
-    add("--decimal", choices=MARKS, metavar="point|comma", help="the decimal mark (detected)")
+    add(
+        "--decimal",
+        choices=DECIMAL_MARKS,
+        metavar="point|comma",
+        help="the decimal mark (detected)",
+    )
     add("--header", action=argparse.BooleanOptionalAction, help="row 1 has headings (detected)")
     add("--skip", type=int, default=0, metavar="N", help="rows to pass over at the top")
     add("--quotes", choices=["csv", "text"], help="they enclose cells, or are plain characters")
@@ -65,15 +70,15 @@ def run(arguments: argparse.Namespace) -> int:
     with _learner_contained(), stdout_diverted() if arguments.json else nullcontext():
         job = read_job(arguments)
         saved = arguments.save
-        if saved is None and job.teacher is None:
+        if saved is None and job.target_column is None:
             saved = default_path(arguments.points, job.problem)
         _check_outputs(arguments, saved)
         show(summary(job))
         file = saved and GameFile(saved, job.problem, job.learner, arguments.restart)
-        if job.teacher is None:
+        if job.target_column is None:
             game = _taught_by_person(job, file)
         else:
-            game = _taught_by_column(job, job.teacher, file)
+            game = _taught_by_column(job, job.target_column, file)
         assert game.target is not None
         _check_outputs(arguments, saved)  # another run may have saved a game there meanwhile
         if arguments.output:

@@ -22,15 +22,17 @@ from clusterproof.spec.problem import Problem
 from clusterproof.views.text import Line, Span, counted
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
-MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+# What fits on a line or two: characters of a name and of a point, and headings.
+_NAME_WIDTH, _POINT_WIDTH, _MOST_HEADINGS = 40, 120, 12
 
 
 @dataclass(frozen=True)
 class Job:
-    """`teacher` is the column that gives the `target`, if any. `learner` names the `factory`."""
+    """`target_column` gives the `target`, if there is one. `learner` names the `factory`."""
 
     sample: Sample
-    teacher: int | None
+    target_column: int | None
     target: Partition | None
     problem: Problem
     learner: str
@@ -39,16 +41,17 @@ class Job:
     @cached_property
     def names(self) -> list[str] | None:
         """One name a point, if the file has them."""
-        return self.sample.names(besides=self.teacher)
+        return self.sample.names(besides=self.target_column)
 
     def name(self, point: int) -> str:
         """A point in brief: the name in its row, if it has one, and its coordinates."""
-        own = " ".join(self.names[point].split())[:40] if self.names else ""
+        own = " ".join(self.names[point].split())[:_NAME_WIDTH] if self.names else ""
         # The user's own spelling: 3.2 is easier to recognise than 16/5.
-        cells = [self.sample.table.columns[i][point].strip() for i in self.sample.columns[:50]]
+        columns = self.sample.columns[:_POINT_WIDTH]  # no more could fit
+        cells = [self.sample.table.columns[i][point].strip() for i in columns]
         text = "; ".join(cells) if any("," in cell for cell in cells) else ", ".join(cells)
         text = f"({text})" if own or len(cells) > 1 else text
-        return f"{own} {text[:120]}{'…' * (len(text) > 120)}".lstrip()
+        return f"{own} {text[:_POINT_WIDTH]}{'…' * (len(text) > _POINT_WIDTH)}".lstrip()
 
     def row(self, point: int) -> str:
         """A point, and where to find it in the file."""
@@ -73,34 +76,35 @@ def read_job(arguments: argparse.Namespace) -> Job:
     if arguments.k is None and concepts.implied_k is None:
         raise InputError(f"--class {arguments.concepts} needs the most clusters, as in -k 3")
     contract = TRUTHFUL if arguments.noisy is None else Noisy(arguments.noisy)
-    delimiter = _DELIMITERS.get(arguments.delimiter, arguments.delimiter)
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
-        raise InputError(f"--delimiter takes one character, tab or space; got {delimiter!r}")
-    skip = whole("--skip", arguments.skip, 0)
     wanted = [] if arguments.columns is None else arguments.columns.split(",")
-    table = read_table(
-        arguments.points,
-        Layout(delimiter, arguments.header, skip, arguments.encoding, arguments.quotes),
-        wanted + [arguments.target] * (arguments.target is not None),
-    )
-    teacher = None if arguments.target is None else table.find(arguments.target)
-    chosen = [column for each in wanted for column in table.find_all(each)]
-    if len({*chosen, teacher}) <= len(chosen):
+    named = wanted if arguments.target is None else [*wanted, arguments.target]
+    table = read_table(arguments.points, _layout(arguments), named)
+    column = None if arguments.target is None else table.find(arguments.target)
+    chosen = [found for each in wanted for found in table.find_all(each)]
+    if len({*chosen, column}) <= len(chosen):
         raise InputError("name each column once, in --columns or as --target")
     target = None
-    if teacher is not None:
-        target = read_labels(table, teacher, arguments.labels, arguments.na_is_label)
-    mark, order = MARKS.get(arguments.decimal), concepts.alphabet_size
-    sample = read_sample(table, chosen, besides=teacher, target=target, mark=mark, order=order)
+    if column is not None:
+        target = read_labels(table, column, arguments.labels, arguments.na_is_label)
+    mark, q = DECIMAL_MARKS.get(arguments.decimal), concepts.coordinates_below
+    sample = read_sample(table, chosen, besides=column, target=target, mark=mark, q=q)
     try:
         problem = Problem(sample.points, concepts, arguments.k, contract=contract)
     except InputError as error:
         raise type(error)(f"{error} (read from {_headings(table, sample.columns)})") from None
-    return Job(sample, teacher, target, problem, *learner_for(arguments.learner, problem))
+    return Job(sample, column, target, problem, *learner_for(arguments.learner, problem))
+
+
+def _layout(arguments: argparse.Namespace) -> Layout:
+    delimiter = _DELIMITERS.get(arguments.delimiter, arguments.delimiter)
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
+        raise InputError(f"--delimiter takes one character, tab or space; got {delimiter!r}")
+    skip = whole("--skip", arguments.skip, 0)
+    return Layout(delimiter, arguments.header, skip, arguments.encoding, arguments.quotes)
 
 
 def _headings(table: Table, columns: list[int]) -> str:
-    names = [*map(table.name, columns[:12]), *["…"] * (len(columns) > 12)]
+    names = [*map(table.name, columns[:_MOST_HEADINGS]), *["…"] * (len(columns) > _MOST_HEADINGS)]
     return f"{'column' if len(columns) == 1 else 'columns'} {', '.join(names)}"
 
 
@@ -114,7 +118,7 @@ def summary(job: Job) -> Iterator[Line]:
     if table.titles:
         title = f"{counted(len(table.titles), 'row')}, from row {table.titles[0]} on"
         yield [Span(f"Passed over as a title: {title}", "dim")]
-    if others := sorted({*range(len(table.columns))} - {*used, job.teacher}):
+    if others := sorted({*range(len(table.columns))} - {*used, job.target_column}):
         yield [Span(f"Not used as coordinates: {_headings(table, others)}", "dim")]
-    teacher = "you" if job.teacher is None else _headings(table, [job.teacher])
+    teacher = "you" if job.target_column is None else _headings(table, [job.target_column])
     yield [f"{job.learner} learns {problem.concepts!r} with k = {problem.k}, taught by {teacher}"]

@@ -118,7 +118,7 @@ def _texts(problem: Problem, points: list[int], changes: list[int]) -> dict[int,
 def _as_rows(problem: Problem, points: list[Point]) -> bool:
     """Whether the points are words, which no picture of space would help with."""
     bits = problem.dim > 3 and all(x in (0, 1) for point in points for x in point)
-    return bits or not problem.concepts.spatial
+    return bits or problem.concepts.points_are_words
 
 
 def _omissions(game: Transcript, data: dict[str, Any], marked: int) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
@@ -108,7 +107,8 @@ def cluster_text(cluster: Cluster) -> str:
 def point_text(problem: Problem, index: int) -> str:
     """The point's coordinates: a word of digits where the class has words, or else a tuple."""
     digits = list(map(str, problem.points[index]))
-    if not problem.concepts.spatial and (problem.concepts.alphabet_size or math.inf) <= 10:
+    q = problem.concepts.coordinates_below
+    if problem.concepts.points_are_words and q and q <= 10:
         return "".join(digits)
     return f"({', '.join(digits)})"
 

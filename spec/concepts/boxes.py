@@ -22,6 +22,9 @@ from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Cluster, Indices, Partition
 from clusterproof.spec.points import Points
 
+# The cached slabs take at most this many bits: one a point, and about 1,000 more for each entry.
+_CACHE_BITS = 2**28
+
 
 class _Box(NamedTuple):
     """Its corners as ranks, and the points inside it as a bitset."""
@@ -57,7 +60,7 @@ class Boxes(WithGenerator):
         dim, m = rows.shape
         everything = (1 << m) - 1
 
-        @lru_cache(maxsize=2**28 // (len(points) + 1000))
+        @lru_cache(maxsize=_CACHE_BITS // (len(points) + 1000))
         def slab(axis: int, low: int, high: int) -> int:
             return to_bitset((low <= rows[axis]) & (rows[axis] <= high))
 
@@ -71,7 +74,8 @@ class Boxes(WithGenerator):
             taken = sum(box.inside for box in boxes)
             if taken == everything:
                 return None
-            point = rows[:, (~taken & (taken + 1)).bit_length() - 1].tolist()
+            first_left_out = (~taken & (taken + 1)).bit_length() - 1
+            point = rows[:, first_left_out].tolist()
             children = [(*boxes, spanning(point, point))] if len(boxes) < k else []
             for at, box in enumerate(boxes):
                 grown = spanning([*map(min, box.low, point)], [*map(max, box.high, point)])
@@ -156,7 +160,7 @@ class Conjunctions(Boxes):
     meaning = "no point satisfies all the literals that are true throughout another cluster"
     dims = range(1, 258)
     ks = (1, 2, 3, 4, 5, 6, 7, 8)
-    alphabet_size = 2
+    coordinates_below = 2
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)

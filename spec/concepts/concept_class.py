@@ -26,6 +26,7 @@ RUNGS = (*range(1, 11), 12, 14, 17, 20, 24, 28, 33, 40, 47, 54, 65, 80, 101, 129
 
 # Rows of coordinates and one label for each row. Lists and NumPy arrays both do.
 Labelled = tuple[Any, Any]
+#: Given points known to be together and clusters known to be impure, a lower bound on k.
 ClusterCount = Callable[[Partition, Iterable[Cluster]], int]
 
 
@@ -48,10 +49,10 @@ class ConceptClass(ABC):
     #: The dimensions, and the values of k, at which problems are generated, ascending.
     dims: ClassVar[Sequence[int]] = (1, 2, 3)
     ks: ClassVar[Sequence[int]] = (1, 2, 3, 4, 5, 6, 8, 12, 20)
-    #: False if the points are words, which no picture of space would help with.
-    spatial: ClassVar[bool] = True
+    #: Whether points are shown as strings of digits, because no picture of space would help.
+    points_are_words: ClassVar[bool] = False
     #: Whether a built-in class can be made again from the name and `parameters` in a saved game.
-    loadable: ClassVar[bool] = True
+    remade_from_parameters: ClassVar[bool] = True
 
     @abstractmethod
     def contains(self, points: Points, k: int, target: Partition) -> bool:
@@ -87,7 +88,7 @@ class ConceptClass(ABC):
         return None
 
     @property
-    def alphabet_size(self) -> int | None:
+    def coordinates_below(self) -> int | None:
         """q, where coordinates are whole numbers below q. `run` then reads strings of digits."""
         return None
 
@@ -115,18 +116,16 @@ class ConceptClass(ABC):
             "listing them; use fewer points or a smaller k"
         )
 
-    # The next three help to catch a person's false reply early. Their defaults deduce nothing.
-
     def quick_to_list(self, size: Size) -> bool:
         """Whether a person can wait for `targets`, or for its refusal."""
         return size.m <= MAX_QUICK_POINTS
 
     def forced_merges(self, points: Points) -> Closure:
-        """What the class adds to a teacher's merges."""
+        """What the class adds to a person's merges, to catch false replies. By default nothing."""
         return lambda together: together
 
     def fewest_clusters(self, points: Points) -> ClusterCount:
-        """A lower bound on k, given the result of `forced_merges` and some impure clusters."""
+        """A further test of a person's replies, after `forced_merges`. By default none."""
         return lambda together, impure: 1
 
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
@@ -149,7 +148,7 @@ class ConceptClass(ABC):
         """Sequences of slowly growing sizes. The fuzzer climbs each until games get slow."""
         dims = [dim for dim in self.dims if dim in RUNGS] or self.dims
         ks = self.k_values
-        low_dim, low_k = dims[:2][-1], ks[:3][-1]
+        low_dim, low_k = dims[:2][-1], ks[:3][-1]  # the smallest that are not trivial, if any
         yield [Size(m, low_dim, low_k) for m in RUNGS]
         if len(dims) > 2:
             yield [Size(4 + 2 * dim, dim, low_k) for dim in dims]

@@ -32,7 +32,7 @@ class Disjunctions(WithGenerator):
 
     meaning = "each point satisfies a literal that no point of another cluster satisfies"
     dims = range(1, 258)
-    alphabet_size = 2
+    coordinates_below = 2
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)

@@ -21,6 +21,9 @@ from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 
+# About this many of the points usually span enough to show that there are too many targets.
+_PROBE_POINTS = 40
+
 
 def cover_count(m: int, d: int) -> int:
     """Cover's count of the targets on m points in general position in Q^d. No set has more."""
@@ -48,8 +51,7 @@ class HalfSpaces(WithGenerator):
         places: dict[Vector, int] = {}
         index = np.array([places.setdefault(v, len(places)) for v in map(homogeneous, points)])
         vectors = list(places)
-        # A few of the points usually span enough to show that there are too many.
-        for some in (vectors[:: 1 + len(vectors) // 40], vectors):
+        for some in (vectors[:: 1 + len(vectors) // _PROBE_POINTS], vectors):
             spanning = in_own_span(some)
             if cover_count(len(vectors), d := len(spanning[0]) - 1) > limit:
                 raise TooLarge(

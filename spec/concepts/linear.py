@@ -31,7 +31,7 @@ class Linear(WithGenerator):
 
     meaning = "the clusters are the level sets of one linear functional"
     dims = range(1, 1026)
-    spatial = False
+    points_are_words = True
 
     q: int
 
@@ -60,7 +60,7 @@ class Linear(WithGenerator):
         return self.q
 
     @property
-    def alphabet_size(self) -> int:
+    def coordinates_below(self) -> int:
         return self.q
 
     def __eq__(self, other: object) -> bool:

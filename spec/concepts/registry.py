@@ -26,5 +26,7 @@ def built_in_classes() -> dict[str, type[ConceptClass]]:
         snake_case(name): kind
         for module in (*modules_in(concepts), *modules_in(hardness))
         for name, kind in inspect.getmembers(module, inspect.isclass)
-        if issubclass(kind, ConceptClass) and not inspect.isabstract(kind) and kind.loadable
+        if issubclass(kind, ConceptClass)
+        and not inspect.isabstract(kind)
+        and kind.remade_from_parameters
     }

@@ -17,7 +17,7 @@ from clusterproof.spec.points import Points
 class StandIn(ConceptClass):
     """Only the name and parameters of a class. It can decide nothing, and says so."""
 
-    loadable = False
+    remade_from_parameters = False
 
     title: str
     settings: Mapping[str, Any] = field(hash=False)

@@ -66,7 +66,7 @@ class Keyed(ConceptClass):
     """The partitions that a family's keys make. It knows no better than to try every key."""
 
     meaning = "some key's function is 1 on one cluster and 0 on the other"
-    loadable = False  # a family is code
+    remade_from_parameters = False  # a family is code
 
     family: Family
 

@@ -25,7 +25,7 @@ _SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|average|mean):?\s*", re.I)
 # 1.234 and 1,234 are either a little over one, or over a thousand.
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' \u00a0\u202f])\d{3}(?:\1\d{3})*+(?!\d)")
-_SHORT = re.compile(r"(?:[-+]?[0-9]{1,30}+(?:[.,][0-9]{1,30}+)?\n)*+")
+_SHORT_DECIMALS = re.compile(r"(?:[-+]?[0-9]{1,30}+(?:[.,][0-9]{1,30}+)?\n)*+")
 # A spreadsheet drops the quotation marks from `"=1" x` before it looks for a formula.
 _FORMULA = re.compile(r"""[\s"]*+[-+=@]""")
 _PLAIN_COLUMN = re.compile(r"(?:-?+[0-9][0-9.,]*+\0)*+")
@@ -48,6 +48,11 @@ def cleaned(cells: Iterable[str]) -> list[str]:
 def folded(heading: str) -> str:
     """The heading without its letter case, its way of breaking words, or NumPy's `# `."""
     return re.sub(r"[\s_-]+", " ", heading).removeprefix("# ").strip().casefold()
+
+
+def excerpt(cell: str) -> str:
+    """As much of the cell as a message has room for, in quotes."""
+    return repr(cell[:40])
 
 
 def as_digits(cell: str) -> str:
@@ -135,7 +140,7 @@ def read_number(cell: str, mark: str | None) -> Number:
 def read_plain(cells: Sequence[str], mark: str | None) -> list[Number] | None:
     """`read_number` of every cell, several times faster, if all are short plain decimals."""
     text = "\n".join(cells) + "\n"
-    if not _SHORT.fullmatch(text) or text.count("\n") != len(cells):
+    if not _SHORT_DECIMALS.fullmatch(text) or text.count("\n") != len(cells):
         return None
     used = {each for each in MARKS if each in text}
     if not used:

@@ -9,7 +9,7 @@ from itertools import filterfalse, islice, pairwise
 
 import numpy as np
 
-from clusterproof.files.csv.cells import is_absent, is_number
+from clusterproof.files.csv.cells import excerpt, is_absent, is_number
 from clusterproof.files.csv.layout import Table
 from clusterproof.files.csv.records import SAMPLE_ROWS
 from clusterproof.spec.errors import InputError
@@ -18,7 +18,7 @@ from clusterproof.spec.partition import Partition
 Cells = Sequence[str]
 
 _ID = re.compile(r"(.*[ _.-])?id|.*(?-i:[a-z]I[dD])", re.I)
-_RIDER = re.compile(r"name|label|class|target|cluster(_\d+)?", re.I)
+_NO_COORDINATE = re.compile(r"name|label|class|target|cluster(_\d+)?", re.I)
 # What pandas and R call the row names of a data frame.
 _ROW_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row[ _.]?names?|\.\.\.1", re.I)
 _COUNTER = re.compile(r"index|idx|row([ _.]?(no|num|number))?|n[or]\.?|#", re.I)
@@ -27,7 +27,7 @@ _UNNAMED = re.compile(r"(unnamed: |level_|\.\.\.)\d+", re.I)
 _GRID_COLUMN = re.compile(r"col(umn)?", re.I)
 _AXIS = re.compile(r"[xyz]_?\d*", re.I)
 # Too like coordinates to be passed over in silence, as names such as `p1` and `sample 7` are.
-_DRESSED_NUMBER = re.compile(
+_NUMBER_WITH_TEXT = re.compile(
     r"""\W*+\d                                                # $ 15, 3 kg, 2020-01-01
     | [\w.]*+ \s?[$€£¥₹=] \W*+\d | [A-Z]{3}\s \W*+\d          # R$ 15, USD 15
     | [\w.]*+ [(\[] \W*+\d                                    # np.int64(15)
@@ -44,6 +44,8 @@ _ROWS_FOR_A_COUNT, _ROWS_FOR_GAPS, _ROWS_FOR_ANY_IDS = 3, 4, 10
 _FEW_GAPS = 1.5
 # Ids still rise if they repeat or start again, as in joined files, only once in this many rows.
 _ROWS_A_BREAK = 10
+# A message with more reasons than this would bury its advice.
+_MOST_REASONS = 3
 
 
 def coordinate_columns(
@@ -55,7 +57,7 @@ def coordinate_columns(
     """
     numeric = [i for i in cells if _holds_numbers(cells[i])]
     words = [i for i in sorted(cells.keys() - set(numeric)) if any(cells[i])]
-    used = [i for i in numeric if not _rides_along(table, i, cells[i], mark)]
+    used = [i for i in numeric if not _is_set_aside(table, i, cells[i], mark)]
     doubts = {i: "may name the rows" for i in used if _may_head_names(table, i)}
     if added := _cluster_numbers(table, used, target):
         # Only `--output` puts the target's own numbering after its labels and all the coordinates.
@@ -65,17 +67,14 @@ def coordinate_columns(
         else:
             doubts |= dict.fromkeys(added, "may hold the cluster numbers that --output adds")
     others = [i for i in used if i not in doubts]
-    axes = _axes(table, others)
-    for i in others:
-        # The only column of numbers must be the coordinate, unless it leads a table of categories.
-        alone = len(others) == 1 and (i > 0 or not words)
-        if not alone and i not in axes and _may_number_rows(table, i, cells[i], mark):
+    for i in _not_plainly_coordinates(table, others, beside_words=bool(words)):
+        if _may_number_rows(table, i, cells[i], mark):
             doubts[i] = "may only number the rows"
     if doubts:
         raise _in_doubt(table, used, doubts)
     if not used:
         raise _no_coordinates(table, numeric, words)
-    # A string of bits is a whole point, but a column of single bits may have fellows in words.
+    # A string of bits is a whole point, but beside single bits there may be more, written as words.
     if bits and not all(cells[i][0].isdigit() and len(cells[i][0]) > 1 for i in used):
         _refuse_bits_in_words(table, {i: cells[i] for i in words}, used)
     return used
@@ -85,10 +84,10 @@ def _refuse_bits_in_words(table: Table, words: Mapping[int, Cells], used: Sequen
     for column, cells in words.items():
         present = list(islice(filterfalse(is_absent, cells), SAMPLE_ROWS))
         values = sorted(set(map(str.casefold, present)))
-        if len(values) == 2 < len(cells) and not _RIDER.fullmatch(table.heading(column)):
+        if len(values) == 2 < len(cells) and not _NO_COORDINATE.fullmatch(table.heading(column)):
             raise InputError(
                 f"{table.path}: column {table.name(column)} may hold bits, written as "
-                f"{values[0][:40]!r} and {values[1][:40]!r}; write them as 0 and 1, "
+                f"{excerpt(values[0])} and {excerpt(values[1])}; write them as 0 and 1, "
                 f"or pass --columns {table.option_for(used)} to leave it out"
             )
 
@@ -99,7 +98,7 @@ def _holds_numbers(cells: Cells) -> bool:
     present = list(islice(filterfalse(is_absent, cells), SAMPLE_ROWS))
     if not present:
         return any(cell.lower() == "nan" for cell in cells)
-    return 2 * len(list(filter(_DRESSED_NUMBER.match, present))) > len(present)
+    return 2 * len(list(filter(_NUMBER_WITH_TEXT.match, present))) > len(present)
 
 
 def _heads_row_names(table: Table, column: int) -> bool:
@@ -114,10 +113,10 @@ def _may_head_names(table: Table, column: int) -> bool:
     return any((table.header or ())[column:])
 
 
-def _rides_along(table: Table, column: int, cells: Cells, mark: str) -> bool:
+def _is_set_aside(table: Table, column: int, cells: Cells, mark: str) -> bool:
     """Whether the heading says that the column is no coordinate, and its cells agree."""
     heading = table.heading(column)
-    if _RIDER.fullmatch(heading):
+    if _NO_COORDINATE.fullmatch(heading):
         return True
     if _COUNTER.fullmatch(heading):
         return not _is_grid_row(table, column) and _is_count(_whole_numbers(cells, mark))
@@ -134,6 +133,13 @@ def _rides_along(table: Table, column: int, cells: Cells, mark: str) -> bool:
 def _is_grid_row(table: Table, column: int) -> bool:
     is_row = table.heading(column).lower() == "row"
     return is_row and any(map(_GRID_COLUMN.fullmatch, table.header or ()))
+
+
+def _not_plainly_coordinates(table: Table, used: Sequence[int], beside_words: bool) -> list[int]:
+    # The only column of numbers must be the coordinate, unless it leads a table of categories.
+    if len(used) == 1 and (used[0] > 0 or not beside_words):
+        return []
+    return sorted(set(used) - _axes(table, used))
 
 
 def _axes(table: Table, used: Sequence[int]) -> set[int]:
@@ -209,7 +215,8 @@ def _numbers_clusters(cells: Cells, target: Partition | None) -> bool:
 
 def _in_doubt(table: Table, used: Sequence[int], doubts: Mapping[int, str]) -> InputError:
     reasons = [f"column {table.name(i)} {doubts[i]}" for i in sorted(doubts)]
-    reasons[3:] = [f"{len(reasons) - 3:,} more are in doubt"] * (len(reasons) > 3)
+    if len(reasons) > _MOST_REASONS:
+        reasons[_MOST_REASONS:] = [f"{len(reasons) - _MOST_REASONS:,} more are in doubt"]
     them = "it" if len(doubts) == 1 else "them"
     fixes = [f"--columns {table.option_for(used)} to use {them}"]
     if sure := [i for i in used if i not in doubts]:
@@ -226,7 +233,7 @@ def _no_coordinates(table: Table, numeric: Sequence[int], words: Sequence[int]) 
         cell = next(filter(str.strip, table.columns[words[0]])).strip()
         why = (
             f"coordinates are numbers, and column {table.name(words[0])} holds words such as "
-            f"{cell[:40]!r}; write each category as a number"
+            f"{excerpt(cell)}; write each category as a number"
         )
     if len(table.columns) == 1 and any(character.isdigit() for character in table.columns[0][-1]):
         why += ", or pass --delimiter CHAR if a character there separates the columns"

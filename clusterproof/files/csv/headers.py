@@ -13,7 +13,7 @@ from itertools import pairwise, zip_longest
 from pathlib import Path
 from statistics import multimode
 
-from clusterproof.files.csv.cells import cleaned, folded, is_absent, is_value, rough_value
+from clusterproof.files.csv.cells import cleaned, excerpt, folded, is_absent, is_value, rough_value
 from clusterproof.files.csv.records import SAMPLE_ROWS
 from clusterproof.spec.errors import InputError
 
@@ -220,9 +220,9 @@ class _Top:
         if not below or self._has_a_label(index):
             return None
         if words:
-            return f"it has {words[0][:40]!r} above numbers"
+            return f"it has {excerpt(words[0])} above numbers"
         if heading := next((cell for cell in cells if _HEADING.fullmatch(folded(cell))), None):
-            return f"{heading[:40]!r} reads as a heading"
+            return f"{excerpt(heading)} reads as a heading"
         columns = [i for i in self._numeric if is_value(cells[i])]
         others = [[row[i] for i in columns] for row in below]
         if _number_columns(cells, values, others):
@@ -231,7 +231,7 @@ class _Top:
             return "its numbers are unlike those below"
         texts = ((cells[i], [row[i] for row in below]) for i in self._wordy)
         if _in_order(values) and (odd := [word for word, rest in texts if _stands_out(word, rest)]):
-            return f"its numbers are in order, and {odd[0][:40]!r} is unlike the words below"
+            return f"its numbers are in order, and {excerpt(odd[0])} is unlike the words below"
         return None
 
 

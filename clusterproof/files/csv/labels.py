@@ -14,6 +14,7 @@ from clusterproof.files.csv.cells import (
     as_digits,
     cleaned,
     ends_in_summary,
+    excerpt,
     is_missing,
     rough_value,
 )
@@ -58,13 +59,14 @@ def read_labels(
         other = first_spelled.setdefault(meanings[cell], cell)
         if spelling is None and labels[other] != label:
             raise InputError(
-                f"{table.place(cells.index(cell), column)}: {label[:40]!r} differs only in "
-                f"spelling from {labels[other][:40]!r} in row {table.numbers[cells.index(other)]}; "
-                "pass --labels exact if they are two clusters, or --labels fold if they are one"
+                f"{table.place(cells.index(cell), column)}: {excerpt(label)} differs only in "
+                f"spelling from {excerpt(labels[other])} in row "
+                f"{table.numbers[cells.index(other)]}; pass --labels exact if they are two "
+                "clusters, or --labels fold if they are one"
             )
     if not na_is_label and (ends_in_summary(cells) or _ends_in_sums(table, column)):
         raise InputError(
-            f"{table.place(-1, column)}: {labels[cells[-1]][:40]!r} looks like a summary of the "
+            f"{table.place(-1, column)}: {excerpt(labels[cells[-1]])} looks like a summary of the "
             "other rows; delete the row, or pass --na-is-label if it names a cluster"
         )
     return Partition.from_labels(map(meanings.__getitem__, cells))

@@ -48,14 +48,11 @@ class Table:
         return self.heading(column) or str(column + 1)
 
     def _matching(self, wanted: str) -> list[int]:
-        headings, wanted = self.header or (), wanted.strip()
+        wanted = wanted.strip()
+        headed = {i: heading for i, heading in enumerate(self.header or ()) if heading}
         return (
-            [i for i, heading in enumerate(headings) if heading and heading == wanted]
-            or [
-                i
-                for i, heading in enumerate(headings)
-                if heading and folded(heading) == folded(wanted)
-            ]
+            [i for i in headed if headed[i] == wanted]
+            or [i for i in headed if folded(headed[i]) == folded(wanted)]
             or [i for i in range(len(self.columns)) if str(i + 1) == wanted]
         )
 
@@ -83,12 +80,10 @@ class Table:
     def find_all(self, wanted: str) -> Sequence[int]:
         """As `find`, but that `2-5` is a range of positions."""
         ends = re.fullmatch(r"\s*([0-9]{1,9})-([0-9]{1,9})\s*", wanted)
-        if (
-            ends
-            and not self._matching(wanted)
-            and 0 < int(ends[1]) <= int(ends[2]) <= len(self.columns)
-        ):
-            return range(int(ends[1]) - 1, int(ends[2]))
+        if ends and not self._matching(wanted):
+            first, last = map(int, ends.groups())
+            if 0 < first <= last <= len(self.columns):
+                return range(first - 1, last)
         return [self.find(wanted)]
 
     def option_for(self, columns: Sequence[int]) -> str:

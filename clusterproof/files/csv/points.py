@@ -27,6 +27,7 @@ from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number
 
+#: A digit is one byte, far less than a cell, so strings of them may have more coordinates.
 MAX_COORDINATES = 5 * MAX_CELLS
 
 
@@ -55,37 +56,39 @@ def read_sample(
     besides: int | None = None,
     target: Partition | None = None,
     mark: str | None = None,
-    order: int | None = None,
+    q: int | None = None,
 ) -> Sample:
     """The `chosen` columns as points, or else the columns of numbers but `besides`, the `target`'s.
 
-    `order` is given when coordinates are whole numbers below it. Up to 10, a cell may then hold a
+    `q` is given when coordinates are whole numbers below it. Up to 10, a cell may then hold a
     string of digits, each a coordinate.
     """
     _refuse_summary(table, besides)
-    digits = order is not None and order <= 10
+    digits = q is not None and q <= 10
     candidates = chosen or [i for i in range(len(table.columns)) if i != besides]
     cells = {i: cleaned(table.columns[i]) for i in candidates}
     if digits:
         cells = {i: _as_digits(column) for i, column in cells.items()}
     if not chosen:
         likely = mark or _mark(table, [column[:SAMPLE_ROWS] for column in cells.values()]) or "."
-        used = coordinate_columns(table, cells, target, likely, bits=order == 2)
+        used = coordinate_columns(table, cells, target, likely, bits=q == 2)
         cells = {i: cells[i] for i in used}
     mark = mark or _mark(table, list(cells.values()))
-    blocks: list[Any] = []
+    blocks = []
     for i, column in cells.items():
         if digits and all(column) and re.fullmatch("[0-9]+", "".join(column)):
-            blocks.append(_digit_strings(table, i, column))
+            values = _digit_strings(table, i, column)
         else:
-            blocks.append(read_plain(column, mark) or _numbers(table, i, column, mark, not chosen))
-        if order is not None:
-            blocks[-1] = _elements(table, i, column, blocks[-1], order)
-    if order is not None:
-        return Sample(table, list(cells), np.concatenate(blocks, axis=1))
-    if all(set(map(type, b)) == {int} and max(b) < 2**63 > -min(b) for b in blocks):
-        return Sample(table, list(cells), np.array(blocks, dtype=np.int64).T)
-    return Sample(table, list(cells), list(zip(*blocks, strict=True)))
+            values = read_plain(column, mark) or _numbers(table, i, column, mark, not chosen)
+        blocks.append(values if q is None else _elements(table, i, column, values, q))
+    return Sample(table, list(cells), _rows(blocks) if q is None else np.hstack(blocks))
+
+
+def _rows(columns: list[list[Number]]) -> Any:
+    """The points, as an array if machine integers hold them all."""
+    if all(set(map(type, each)) == {int} and max(each) < 2**63 > -min(each) for each in columns):
+        return np.array(columns, dtype=np.int64).T
+    return list(zip(*columns, strict=True))
 
 
 def _refuse_summary(table: Table, besides: int | None) -> None:
@@ -162,18 +165,18 @@ def _digit_strings(table: Table, column: int, cells: Sequence[str]) -> Any:
     return (np.frombuffer(text.encode(), dtype=np.uint8) - ord("0")).reshape(len(cells), -1)
 
 
-def _elements(table: Table, column: int, cells: Sequence[str], values: Any, order: int) -> Any:
-    """The values as one row a point, refusing any outside 0 … order − 1."""
+def _elements(table: Table, column: int, cells: Sequence[str], values: Any, q: int) -> Any:
+    """The values as one row a point, refusing any outside 0 … q − 1."""
     if isinstance(values, list):
-        wrong = [not isinstance(x, int) or not 0 <= x < order for x in values]
+        wrong = [not isinstance(x, int) or not 0 <= x < q for x in values]
     else:
-        wrong = values.max(axis=1) >= order
+        wrong = values.max(axis=1) >= q
     if np.any(wrong):
         index = int(np.argmax(wrong))
         raise InputError(
             f"{table.place(index, column)}: {cells[index]:.40} does not fit the class, whose "
-            f"coordinates are whole numbers from 0 to {order - 1}; correct it, "
+            f"coordinates are whole numbers from 0 to {q - 1}; correct it, "
             "or choose other columns with --columns"
         )
-    kind = np.min_scalar_type(order - 1) if order <= 2**32 else object
+    kind = np.min_scalar_type(q - 1) if q <= 2**32 else object
     return np.asarray(values, dtype=kind).reshape(len(cells), -1)

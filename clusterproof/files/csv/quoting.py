@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from clusterproof.files.csv.cells import cleaned, guarded, is_value
+from clusterproof.files.csv.cells import cleaned, excerpt, guarded, is_value
 from clusterproof.spec.errors import InputError
 
 _QUOTED = r' *+"(?:[^"]++|"")*+" *+'
@@ -146,7 +146,7 @@ def irregular_rows(
             if unclosed := [c for c in row if c.lstrip(" ").startswith('"') and c.count('"') % 2]:
                 raise InputError(
                     f"{path}, row {number}: the quotation mark that opens "
-                    f"{unclosed[0].strip()[:40]!r} is not closed at the end of a cell; close it, "
+                    f"{excerpt(unclosed[0].strip())} is not closed at the end of a cell; close it, "
                     "or pass --quotes text if such marks are ordinary characters"
                 )
             row = list(map(splitter.text_of, row))

@@ -120,23 +120,13 @@ def _delimiter(path: Path, text: str, layout: Layout) -> str:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     top = "\n".join(islice(filter(str.strip, lines), SAMPLE_ROWS))
 
-    def cut(delimiter: str) -> tuple[float, list[list[str]]]:
-        """The share of rows of the commonest width, and those rows. One cell is no width."""
-        splitter = Splitter(delimiter, layout.quotes != "text")
-        regular = regular_rows(top, splitter)
-        spelled = ([splitter.text_of(c[1]) for c in row] for row in spelled_rows(top, splitter))
-        rows = regular[1] if regular else list(spelled)
-        # The upper half may be all title.
-        usual = mode(map(len, reversed(rows[len(rows) // 2 :]))) if rows else 0
-        even = [row for row in rows if len(row) == usual > 1]
-        return len(even) / max(len(rows), 1), even
-
-    shares = {delimiter: cut(delimiter)[0] for delimiter in DELIMITERS if delimiter in top}
+    quoting = layout.quotes != "text"
+    shares = {each: _even_rows(top, each, quoting)[0] for each in DELIMITERS if each in top}
     best = max(shares, key=shares.__getitem__, default=",")
     agreeing = shares.get(best, 0)
     if agreeing and best != ",":
         return best
-    share, even = cut(" ") if " " in top else (0, [])
+    share, even = _even_rows(top, " ", quoting) if " " in top else (0, [])
     spaced = [row for row in even if any(map(is_value, cleaned(row)))]
     if not spaced:
         return ","
@@ -153,3 +143,16 @@ def _delimiter(path: Path, text: str, layout: Layout) -> str:
             "if spaces separate the columns, or --delimiter comma if commas do"
         )
     return "," if agreeing else " "
+
+
+def _even_rows(text: str, delimiter: str, quoting: bool) -> tuple[float, list[list[str]]]:
+    """The share of rows of the commonest width, and those rows. One cell is no width."""
+    splitter = Splitter(delimiter, quoting)
+    if regular := regular_rows(text, splitter):
+        _, rows = regular
+    else:
+        rows = [[splitter.text_of(cell[1]) for cell in row] for row in spelled_rows(text, splitter)]
+    # The upper half may be all title.
+    usual = mode(map(len, reversed(rows[len(rows) // 2 :]))) if rows else 0
+    even = [row for row in rows if len(row) == usual > 1]
+    return len(even) / max(len(rows), 1), even

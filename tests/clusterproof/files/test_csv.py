@@ -18,11 +18,11 @@ CLEAN = "x,y,label\n0.1,2,a\n-3,1234.5,b\n1.125,0,a\n"
 POINTS = [[Fraction(1, 10), 2], [-3, Fraction(2469, 2)], [Fraction(9, 8), 0]]
 
 
-def read(text, target=None, *, mark=None, order=None, **layout):
+def read(text, target=None, *, mark=None, q=None, **layout):
     FILE.write_bytes(text if isinstance(text, bytes) else text.encode())
     table = read_table(FILE, Layout(**layout), [target] if target else [])
     column = table.find(target) if target else None
-    sample = read_sample(table, besides=column, mark=mark, order=order)
+    sample = read_sample(table, besides=column, mark=mark, q=q)
     points = np.array(sample.points, dtype=object).tolist()
     return (points, read_labels(table, column).labels) if target else points
 
@@ -89,7 +89,7 @@ def test_a_file_needs_no_header(how):
     ],
 )
 def test_bits_keep_their_leading_zeros(text):
-    assert read(text, order=2) == [[0, 1, 1, 0], [0, 0, 0, 1]]
+    assert read(text, q=2) == [[0, 1, 1, 0], [0, 0, 0, 1]]
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ def test_bits_keep_their_leading_zeros(text):
         ('x,n\n1,"a\n2,b\n3,"c\n', {}, "row 2: .*quotation mark"),
         ("n,x\na,1\nb,2\nTotal,3\n", {}, "row 4, column n: 'Total' looks like a summary"),
         ("x\n1/0\n", {}, "row 2, column x: '1/0' is not a finite number"),
-        ("b\n0110\n1\n1100\n", {"order": 2}, "row 3, column b.*leading zeros"),
-        ("b\n0110\n0120\n", {"order": 2}, "row 3, column b: 0120 does not fit"),
-        ("b\n3\n11\n", {"order": 11}, "row 3, column b: 11 does not fit"),
+        ("b\n0110\n1\n1100\n", {"q": 2}, "row 3, column b.*leading zeros"),
+        ("b\n0110\n0120\n", {"q": 2}, "row 3, column b: 0120 does not fit"),
+        ("b\n3\n11\n", {"q": 11}, "row 3, column b: 11 does not fit"),
         ("x,l\n1,a\n2,\n", {"target": "l"}, "row 3, column l: the label is missing"),
         ("x,label\n1,a\n", {"target": "lable"}, "Did you mean 'label'"),
         ("x,l,l\n1,a,b\n", {"target": "l"}, "2 columns called 'l'"),
@@ -194,7 +194,7 @@ def test_scrambled_files_are_refused_or_read_and_never_crash():
         for _ in range(rng.randint(1, 4)):
             text[rng.randrange(len(text))] = rng.choice(pieces)
         try:
-            points = read("".join(text), order=rng.choice([None, None, 2, 11]))
+            points = read("".join(text), q=rng.choice([None, None, 2, 11]))
         except InputError:
             outcomes.add("refused")
         else:

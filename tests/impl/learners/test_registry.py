@@ -75,7 +75,7 @@ def test_another_kind_of_contract_gets_the_learner_with_claims_under_it(any_cont
 
 def test_choosing_a_learner_loads_no_library_that_only_others_need():
     script = (
-        "import sys, clusterproof as cp; cp.best_learner(cp.Parity()); "
+        "import sys, clusterproof as cp; cp.best_learner(cp.Intervals()); "
         "sys.exit(bool({'networkx', 'flint', 'clusterproof.proofs'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -1,10 +1,15 @@
-"""Values along one axis, and places to cut it, chosen to break programs."""
+"""What the generators share: awkward values, cuts, axes and orders."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from clusterproof.spec.concepts.concept_class import Labelled
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.points import Number
 
@@ -63,3 +68,9 @@ def hard_axes(rng: Dice, dim: int, count: int) -> list[int]:
     count = min(count, dim)
     window = rng.choice((range(count), range(dim - count, dim), range(dim), range(dim)))
     return rng.sample(window, count)
+
+
+def rearranged_array(rng: Dice, rows: NDArray[Any], labels: NDArray[Any]) -> Labelled:
+    """`Dice.rearranged`, for points that are the rows of an array."""
+    moved, relabelled = rng.rearranged(rows.tolist(), labels.tolist())
+    return np.array(moved, dtype=rows.dtype), relabelled

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from clusterproof.proofs.checking.generators.classes.axes import hard_axes
+from clusterproof.proofs.checking.generators.classes.axes import hard_axes, rearranged_array
 from clusterproof.proofs.checking.generators.classes.box_figures import hard_figure
 from clusterproof.proofs.checking.generators.classes.boxes import BoxCases
 from clusterproof.proofs.checking.generators.lookup import Generator
@@ -25,8 +25,7 @@ class ConjunctionCases(BoxCases, of=Conjunctions):
 
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         points, labels = hard_figure(rng, m, dim, k, 2)
-        rows, relabelled = rng.rearranged([*map(tuple, points.tolist())], labels.tolist())
-        return np.array(rows, dtype=np.uint8), relabelled
+        return rearranged_array(rng, points.astype(np.uint8), labels)
 
     def tiny(self) -> Iterator[tuple[Points, int]]:
         return _tiny_cubes()
@@ -43,10 +42,10 @@ class ConjunctionCases(BoxCases, of=Conjunctions):
 
     def box_situations(self, rows: Indices, lows: Indices, highs: Indices) -> Iterator[str]:
         yield from super().box_situations(rows, lows, highs)
-        fixed, count = lows == highs, lows.shape[1]
-        if count > 1 and not (fixed.all(axis=1) & rows.any(axis=1)).any():
+        varying, fixed_in_each = rows.any(axis=1), (lows == highs).all(axis=1)
+        if lows.shape[1] > 1 and not (varying & fixed_in_each).any():
             yield "clusters that no single variable parts"
-        if not rows.any(axis=1).all():
+        if not varying.all():
             yield "a constant variable"
 
 
@@ -54,9 +53,7 @@ class DisjunctionCases(Generator[Disjunctions], of=Disjunctions):
     """Clusters that need negated literals or several, among decoy variables."""
 
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
-        points, labels = _hard_disjunctions(rng, m, dim, k)
-        rows, relabelled = rng.rearranged([*map(tuple, points.tolist())], labels.tolist())
-        return np.array(rows), relabelled
+        return rearranged_array(rng, *_hard_disjunctions(rng, m, dim, k))
 
     def tiny(self) -> Iterator[tuple[Points, int]]:
         return _tiny_cubes()

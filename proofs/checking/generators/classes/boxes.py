@@ -8,7 +8,11 @@ from itertools import product
 
 import numpy as np
 
-from clusterproof.proofs.checking.generators.classes.axes import hard_axis, hard_cuts
+from clusterproof.proofs.checking.generators.classes.axes import (
+    hard_axis,
+    hard_cuts,
+    rearranged_array,
+)
 from clusterproof.proofs.checking.generators.classes.box_figures import hard_figure
 from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.coordinate_ranks import extents, ranks
@@ -82,17 +86,15 @@ class RectangleCases(BoxCases, of=Rectangles):
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         # A narrow lattice makes points share coordinates, and a wide one makes games long.
         side = rng.choice((3, k + 2, rng.skewed(2, m + 2), 4 * m, 4 * m))
-        lattice, labels = hard_figure(rng, m, dim, k, side)
-        rows, relabelled = rng.rearranged([*map(tuple, lattice.tolist())], labels.tolist())
+        table, labels = rearranged_array(rng, *hard_figure(rng, m, dim, k, side))
         # Stretching each axis on its own keeps every point in its box. Sometimes they stay alike.
-        table = np.array(rows)
         alike = rng.chance(0.3)
         axes = []
         for part in [table.T] if alike else table.T[:, None]:
             used, places = np.unique(part, return_inverse=True)
             values = np.array(hard_axis(rng, len(used)), dtype=object)
             axes += values[places.reshape(part.shape)].tolist()
-        return list(zip(*axes, strict=True)), relabelled
+        return list(zip(*axes, strict=True)), labels
 
     def tiny(self) -> Iterator[tuple[Points, int]]:
         """Sequences on the unit square, then lines, a cross, a grid and a corner of a cube."""
@@ -127,6 +129,8 @@ class RectangleCases(BoxCases, of=Rectangles):
         if ((highs[:, :, None] == lows[:, None, :]) & distinct).any():
             yield "two boxes with a face at one coordinate"
         before = highs[:, :, None] < lows[:, None, :]
-        across = lows[:, :, None] >= lows[:, None, :]
-        if len(distinct) > 1 and not ((before | across).all(axis=1) & before.any(axis=1)).any():
+        beyond = lows[:, :, None] >= lows[:, None, :]
+        # A cut at a box's low face parts the boxes if it crosses none, and has one before it.
+        parting = (before | beyond).all(axis=1) & before.any(axis=1)
+        if len(distinct) > 1 and not parting.any():
             yield "boxes that no single cut parts"

@@ -26,6 +26,9 @@ from clusterproof.spec.concepts.hyperplanes import (
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number, Point, Points
 
+# A moved figure stays well inside the limit on digits, however many huge factors were drawn.
+_MAX_BITS = 8000
+
 
 class HyperplaneCases(Generator[Hyperplanes], of=Hyperplanes):
     """Grids, crowded flats and near misses."""
@@ -153,7 +156,6 @@ def _moved(rng: Dice, points: list[Point]) -> list[Point]:
         for index, axis in enumerate(axes):
             unit, origin = rng.step() if rng.chance(0.3) else step, rng.origin()
             axes[index] = [x * unit + origin for x in axis]
-    # Stay well inside the limit on digits, however many huge factors were drawn.
-    if any(abs(x.numerator).bit_length() > 8000 for axis in axes for x in axis):
+    if any(abs(x.numerator).bit_length() > _MAX_BITS for axis in axes for x in axis):
         return points
     return list(zip(*axes, strict=True))

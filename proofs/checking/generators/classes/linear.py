@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from clusterproof.proofs.checking.generators.classes.axes import rearranged_array
 from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.finite_fields import Field
 from clusterproof.spec.algebra.row_reduction import Rows
@@ -16,30 +17,28 @@ from clusterproof.spec.concepts.linear import Linear, random_elements
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 
+# Every sequence of points is explored at a size that has at most this many.
+_MOST_SEQUENCES = 256
+
 
 class LinearCases(Generator[Linear], of=Linear):
     """Dependent, sparse and nearly equal vectors, and lopsided clusters."""
 
     def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
         rows, secret = _hard_vectors(rng, self.concepts.field, m, dim)
-        points, labels = rng.rearranged(
-            rows.tolist(), self.concepts.field.dot(rows, secret).tolist()
-        )
-        return self.concepts.field.array(points), labels
+        return rearranged_array(rng, rows, self.concepts.field.dot(rows, secret))
 
     def tiny(self) -> Iterator[tuple[Points, int]]:
         """Every sequence of a few points on the line and in the plane, then sets in 3-space."""
-        values = sorted({0, 1, min(2, self.concepts.q - 1), self.concepts.q - 1})
-        for m in range(1, 5):
-            for dim in (1, 2):
-                if len(values) ** (dim * m) <= 256:
-                    space = product(values, repeat=dim)
-                    yield from ((points, self.concepts.q) for points in product(space, repeat=m))
-        origin, *others = (
-            product(values, repeat=3) if self.concepts.q == 2 else product(values[:3], repeat=2)
-        )
-        for m in range(2, 5 if self.concepts.q == 2 else 4):
-            yield from (((origin, *points), self.concepts.q) for points in combinations(others, m))
+        q = self.concepts.q
+        values = sorted({0, 1, min(2, q - 1), q - 1})
+        for m, dim in product(range(1, 5), (1, 2)):
+            if len(values) ** (dim * m) <= _MOST_SEQUENCES:
+                space = product(values, repeat=dim)
+                yield from ((points, q) for points in product(space, repeat=m))
+        origin, *others = product(values[:3], repeat=3 if q == 2 else 2)
+        for m in range(2, 5 if q == 2 else 4):
+            yield from (((origin, *points), q) for points in combinations(others, m))
 
     def ladders(self) -> Iterator[Sequence[Size]]:
         """Many points, long games, and a few points in many dimensions."""
