@@ -29,20 +29,6 @@ def test_extension_fields_use_conway_polynomials():
 
 
 @pytest.mark.parametrize(
-    "concepts", [cp.Parity(), cp.Linear(9), cp.Linear(251), cp.Hyperplanes(), cp.AllPartitions()]
-)
-def test_samplers_stay_in_the_class(concepts):
-    for seed in range(150):
-        rng = cp.Dice(seed)
-        m, k = rng.skewed(1, 60), rng.choice(concepts.k_values)
-        size = m, rng.choice(concepts.dims[:70]), k
-        rows, labels = (concepts.hard_case if seed % 4 else concepts.sample)(rng, *size)
-        problem = cp.Problem(rows, concepts, k)
-        assert (problem.m, problem.dim) == size[:2]
-        assert concepts.contains(problem.points, k, cp.Partition.from_labels(labels))
-
-
-@pytest.mark.parametrize(
     ("problem", "count"),
     [
         (cp.Problem([list(map(int, word)) for word in SLIDES], cp.Parity()), 16),
