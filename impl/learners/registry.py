@@ -45,7 +45,8 @@ def learner_named(name: str) -> Factory:
 def best_learner(concepts: ConceptClass, contract: Contract = TRUTHFUL) -> Factory:
     """The default learner for the class: its own, or else `Halving`."""
     concepts, contract = as_concepts(concepts), as_contract(contract)
-    rule = type(TRUTHFUL if contract == Noisy(1) else contract)
+    noiseless = type(contract) is Noisy and contract.eta == 1
+    rule = type(TRUTHFUL if noiseless else contract)
     if own := _own_learner(type(concepts), rule):
         return own
     general = learner_named(GENERAL)

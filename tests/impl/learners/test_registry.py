@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl.learners import registry
 from clusterproof.impl.learners.registry import LEARNERS, best_learner, learner_named
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.errors import WrongClass
@@ -44,30 +43,25 @@ def test_two_defaults_for_one_class_are_an_error(monkeypatch):
 
 
 @dataclass(frozen=True)
-class Lenient(cp.Truthful):
-    pass
+class Lenient(cp.Contract):
+    def quorum(self, size):
+        return 1
 
 
 class Noisier(cp.Noisy):
     pass
 
 
-@pytest.fixture
-def any_contract(monkeypatch):
-    monkeypatch.setattr(registry, "as_contract", lambda contract: contract)
-    monkeypatch.setattr("clusterproof.spec.claims.as_contract", lambda contract: contract)
-
-
 @pytest.mark.parametrize("contract", [Lenient(), Noisier(1), Noisier("3/4")])
 @pytest.mark.parametrize("concepts", [cp.Parity(), cp.Intervals(), cp.AllPartitions()])
-def test_another_kind_of_contract_is_refused_by_name(concepts, contract, any_contract):
+def test_another_kind_of_contract_is_refused_by_name(concepts, contract):
     with pytest.raises(
         WrongClass, match=f"under {type(contract).__name__}; use the truthful contract$"
     ):
         best_learner(concepts, contract)
 
 
-def test_another_kind_of_contract_gets_the_learner_with_claims_under_it(any_contract, monkeypatch):
+def test_another_kind_of_contract_gets_the_learner_with_claims_under_it(monkeypatch):
     declared = cp.claims(cp.Intervals(), contract=Lenient())
     monkeypatch.setattr(cp.ClusterNoisyIntervals, "__clusterproof_claims__", (declared,))
     assert best_learner(cp.Intervals(), Lenient()) is cp.ClusterNoisyIntervals
