@@ -7,7 +7,7 @@ from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.ledger.branch_entries import branch_entries
 from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.learner_entries import checked
-from clusterproof.proofs.theorems.shipped.directed_cases import CASES
+from clusterproof.proofs.theorems.algorithm1.code_checks import CASES
 
 ENTRIES = Topic(49)
 

@@ -22,8 +22,8 @@ from clusterproof.proofs.ledger.branch_entries import (
     modules_of,
 )
 from clusterproof.proofs.ledger.learner_entries import checked
+from clusterproof.proofs.theorems.algorithm1.code_checks import CASES
 from clusterproof.proofs.theorems.shipped import all_engines, declared_bounds
-from clusterproof.proofs.theorems.shipped.directed_cases import CASES
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.proofs.workers.pool import open_pool
 from clusterproof.spec import published

@@ -18,7 +18,7 @@ import numpy as np
 
 from clusterproof.impl.teachers.strategies import Preference, latest, stalling
 from clusterproof.proofs.ledger.branch_entries import Assertion, Case, Cases, Game, Refusal, drawn
-from clusterproof.proofs.theorems.shipped import directed_hyperplanes as hyperplanes
+from clusterproof.proofs.theorems.algorithm2 import code_checks as hyperplanes
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import ConceptClass
