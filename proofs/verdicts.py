@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clusterproof.spec.errors import InputError, suggest
 from clusterproof.spec.notebook_display import Displayable
-from clusterproof.spec.transcript import Transcript
+
+if TYPE_CHECKING:
+    from clusterproof.spec.transcript import Transcript
 
 
 class Verdict(StrEnum):

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import chain, count
 from typing import TypeVar
 
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
@@ -17,12 +15,14 @@ from clusterproof.spec.learner import as_factory, name_of
 from clusterproof.spec.legal_replies import as_contract
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
+from clusterproof.spec.user_code import Recorder, unused_name
 
 Assumption = Callable[[Problem, Partition], bool]
 F = TypeVar("F")
 
 _ATTRIBUTE = "__clusterproof_claims__"
-_records: list[list[tuple[object, str | None]]] = []
+#: Each learner as it gets claims, with the name of the module that gave them.
+CLAIMED = Recorder[tuple[object, str | None]]()
 
 
 def distinct_points(problem: Problem, target: Partition) -> bool:
@@ -70,8 +70,7 @@ class Claims:
                 f"{name_of(factory)} has claims() twice on {self.slug}; combine the two"
             )
         setattr(factory, _ATTRIBUTE, (self, *earlier))
-        for record in _records:
-            record.append((factory, sys._getframe(1).f_globals.get("__name__")))
+        CLAIMED.note((factory, sys._getframe(1).f_globals.get("__name__")))
         return factory
 
 
@@ -98,8 +97,7 @@ def claims(
             raise InputError(f"the name {claimed.name} is taken; use another")
         if isinstance(claimed, WorstCase):
             _require_same_game(claimed.problem, concepts, contract)
-        choices = chain([claimed.name], (f"{claimed.name}_{number}" for number in count(2)))
-        name = next(choice for choice in choices if choice not in named)
+        name = unused_name(claimed.name, named, "_")
         named[name] = claimed if name == claimed.name else replace(claimed, name=name)
     return Claims(concepts, (*named.values(), PARTITIONS, FINISHES), assumptions, contract)
 
@@ -121,13 +119,3 @@ def claims_of(factory: object) -> tuple[Claims, ...]:
     """The claims declared on this very object. A subclass inherits none."""
     declared: tuple[Claims, ...] = getattr(factory, "__dict__", {}).get(_ATTRIBUTE, ())
     return declared
-
-
-@contextmanager
-def recording_claims() -> Iterator[list[tuple[object, str | None]]]:
-    """A list of each learner that gets claims in this block, with the module that gave them."""
-    _records.append([])
-    try:
-        yield _records[-1]
-    finally:
-        _records.pop()

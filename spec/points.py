@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import numbers
-import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from typing import Any, overload
@@ -14,49 +11,15 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterproof.spec.errors import InputError, TooLarge
+from clusterproof.spec.algebra.exact_numbers import TOO_BIG, exact
+from clusterproof.spec.errors import InputError
 
 Number = int | Fraction
 Point = tuple[Number, ...]
 Points = Sequence[Point]
 
-MAX_DIGITS = 4000
-_TOO_BIG = 10**MAX_DIGITS
-_EXPONENT = re.compile(r"[eE][-+]?([\d_]+)\s*$")
 # Past this many coordinates, an integer array is not turned into tuples until they are read.
 _EAGER_CELLS = 200_000
-
-
-def exact(value: object) -> Number:
-    """Read a number exactly. A float means the decimal that it prints as, so 0.1 is 1/10."""
-    if type(value) is Fraction:
-        number = value
-    elif isinstance(value, numbers.Integral | np.bool_):
-        number = Fraction(int(value))
-    elif isinstance(value, numbers.Rational):
-        number = Fraction(int(value.numerator), int(value.denominator))
-    elif isinstance(value, str | float | Decimal | np.floating):
-        number = _parse(str(value))
-    else:
-        raise InputError(f"{reprlib.repr(value)} is not a number; use an int, Fraction or float")
-    numerator, denominator = number.as_integer_ratio()
-    if abs(numerator) >= _TOO_BIG or denominator >= _TOO_BIG:
-        raise TooLarge(f"a number has more than {MAX_DIGITS} digits, the limit")
-    return numerator if denominator == 1 else number
-
-
-def _parse(text: str) -> Fraction:
-    exponent = _EXPONENT.search(text[-MAX_DIGITS:])
-    if max(map(len, text.lstrip("+-").split("/"))) > MAX_DIGITS or (
-        exponent and int(exponent[1].replace("_", "") or 0) > MAX_DIGITS
-    ):
-        raise TooLarge(f"{reprlib.repr(text)} has more than {MAX_DIGITS} digits, the limit")
-    try:
-        return Fraction(text)
-    except (ValueError, ZeroDivisionError):
-        raise InputError(
-            f"{reprlib.repr(text)} is not a finite number; write one such as 3, 0.1, 1/3 or 1e-3"
-        ) from None
 
 
 class PointArray(Sequence[Point]):
@@ -126,6 +89,6 @@ def _as_point(index: int, row: Any) -> Point:
             "write points as [[0, 1], [1, 1]], or [[3], [5]] on a line"
         )
     try:
-        return tuple([x if type(x) is int and abs(x) < _TOO_BIG else exact(x) for x in row])
+        return tuple([x if type(x) is int and abs(x) < TOO_BIG else exact(x) for x in row])
     except InputError as error:
         raise type(error)(f"point {index}: {error}") from None

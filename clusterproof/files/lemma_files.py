@@ -13,21 +13,14 @@ from types import FunctionType
 from clusterproof.files.atomic import write_atomically
 from clusterproof.files.unrun_code import last_word, under_main_guard
 from clusterproof.files.user_modules import load_module
-from clusterproof.proofs.kernel.lemmas import (
-    Axiom,
-    Fact,
-    Lemma,
-    Theory,
-    lemma,
-    recording,
-    unused_name,
-)
+from clusterproof.proofs.kernel.lemmas import DEFINED_FACTS, Axiom, Fact, Lemma, lemma
 from clusterproof.proofs.kernel.obligations import obligations, support
-from clusterproof.proofs.kernel.smtlib import Script
+from clusterproof.proofs.kernel.trust import require_apart
 from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.export_smtlib import Query
 from clusterproof.proofs.ledger.theorem_entries import tested, theorem
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.user_code import unused_name
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)
 _NOT_Z3 = (
@@ -70,7 +63,7 @@ def _entries_in(file: str) -> Sequence[Entry]:
             for beneath in lemmas:
                 list(obligations(beneath))
             trusted = dict.fromkeys(axiom.theory for axiom in axioms)
-            _require_apart(name, trusted)
+            require_apart(name, trusted)
             theories |= trusted
             entries.append(theorem(f"{stem}.{name}", each, file))
     except Exception as error:
@@ -83,7 +76,7 @@ def _entries_in(file: str) -> Sequence[Entry]:
 
 def _run(file: str) -> tuple[dict[str, object], list[tuple[Fact, FunctionType]]]:
     """The file's top-level names, and every fact that was defined while it ran."""
-    with recording() as defined:
+    with DEFINED_FACTS.recording() as defined:
         try:
             return vars(load_module(file)), defined
         except InputError as error:
@@ -136,20 +129,6 @@ def _ids(values: Mapping[str, object], facts: Iterable[Fact]) -> dict[Lemma, str
         if isinstance(fact, Lemma) and fact not in ids:
             ids[fact] = unused_name(fact.name, set(ids.values()))
     return ids
-
-
-def _require_apart(name: str, theories: Iterable[Theory]) -> None:
-    """Theories are tested apart, so two about one symbol could both pass and yet contradict."""
-    owners: dict[object, Theory] = {}
-    for theory in theories:
-        script = Script([axiom.formula for axiom in theory.axioms])
-        for thing in (*script.symbols, *script.sorts):
-            if (owner := owners.setdefault(thing, theory)) is not theory:
-                raise InputError(
-                    f"{name} rests on the theories {owner.name} and {theory.name}, which both "
-                    f"speak of {script.names[thing]}; put their axioms in one theory, so that "
-                    "its examples show that they hold together"
-                )
 
 
 def _located(error: Exception, file: str) -> str:

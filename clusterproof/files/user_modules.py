@@ -17,7 +17,7 @@ from typing import TypeGuard
 from clusterproof.files.unrun_code import last_word, under_main_guard
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.workers.copying.modules import SourceLoader, is_users_source
-from clusterproof.spec.claims import Claims, claims_of, recording_claims
+from clusterproof.spec.claims import CLAIMED, Claims, claims_of
 from clusterproof.spec.errors import InputError, suggest
 from clusterproof.spec.learner import Factory, as_factory, name_of
 
@@ -94,7 +94,7 @@ def _split(location: str) -> tuple[str, str | None]:
 def find_learners(location: str) -> dict[str, Factory]:
     """The learner at SOURCE:NAME, or every learner with claims that SOURCE defines."""
     source, name = _split(location)
-    with recording_claims() as decorated:
+    with CLAIMED.recording() as decorated:
         module = load_module(source)
     if name is not None:
         if not hasattr(module, name):

@@ -13,10 +13,10 @@ from typing import Any, NoReturn
 from clusterproof.proofs.axioms.instances import HUGE, Instance, Instances, Step
 from clusterproof.proofs.kernel.evaluate import BadMeaning, Structure
 from clusterproof.proofs.kernel.lemmas import Axiom, Fact
-from clusterproof.proofs.kernel.smtlib import readable, spellings
+from clusterproof.proofs.kernel.pretty import readable, spellings
 from clusterproof.proofs.kernel.terms import Bool, Term, all_of, as_sort, quantified
 from clusterproof.proofs.kernel.values import shown
-from clusterproof.proofs.verdicts import Finding, Verdict
+from clusterproof.proofs.verdicts import Verdict
 from clusterproof.proofs.workers.worker_main import journal, keep
 
 #: The processor time that one instance may take, on numbers that every meaning must cope with.
@@ -40,9 +40,9 @@ _GUARD = (
 class Failed(Exception):
     """The fact is false, or could not be evaluated."""
 
-    def __init__(self, finding: Finding) -> None:
-        super().__init__(finding.detail)
-        self.finding = finding
+    def __init__(self, verdict: Verdict, detail: str) -> None:
+        super().__init__(detail)
+        self.verdict = verdict
 
 
 class _OutOfTime(BaseException):
@@ -66,7 +66,6 @@ class FactCheck:
         """Try it in the structure that has this number, counting from 1. Raises `Failed`."""
         fact, formula = self.fact, self.fact.formula
         guard, body = formula.args if formula.op == "=>" else (all_of([]), formula)
-        self._structure = structure
         self._applies = structure.function(guard, fact.parameters)
         self._holds = structure.function(body, fact.parameters)
         self._waiting = [(each, structure.function(each, fact.parameters)) for each in self.unmet]
@@ -163,8 +162,7 @@ class FactCheck:
         parameters = self.fact.parameters
         names, pairs = spellings(*parameters), zip(parameters, self._values, strict=True)
         where = ", ".join(f"{readable(each, names)} = {shown(value)}" for each, value in pairs)
-        detail = f"{self.fact.name} {what}{where and f' at {where}'}. {why}"
-        raise Failed(Finding(verdict=verdict, detail=detail, counterexample=self._structure.game))
+        raise Failed(verdict, f"{self.fact.name} {what}{where and f' at {where}'}. {why}")
 
 
 def _conditions(formula: Term) -> Iterator[Bool]:

@@ -17,6 +17,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, NoReturn, TypeVar
 
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.user_code import nested
 
 T = TypeVar("T")
 
@@ -81,11 +82,9 @@ def variables_read(function: FunctionType) -> list[Variable]:
     return list(found.values())
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _global_names(inner)
+def _global_names(code: CodeType) -> list[str]:
+    steps = (step for part in nested(code) for step in dis.get_instructions(part))
+    return [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
 
 
 @contextmanager

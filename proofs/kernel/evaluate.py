@@ -25,7 +25,6 @@ from clusterproof.proofs.kernel.terms import (
 )
 from clusterproof.proofs.kernel.values import SampleOf, WrongSort, listed, member, same, shown
 from clusterproof.spec.errors import InputError, Undecided
-from clusterproof.spec.transcript import Transcript
 
 _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "=": operator.eq,
@@ -57,12 +56,10 @@ class Structure:
     A declared sort's domain is all of its values, unless it is a `SampleOf`. That of `Int` or
     `Real` is some numbers that are worth trying, and may be left out.
     `meanings` maps a `Function` to a Python function, and `constant.op` to the constant's value.
-    `game` is the game that the structure describes, if it describes one.
     """
 
     domains: Mapping[Sort, Any]
     meanings: Mapping[Any, Any]
-    game: Transcript | None = field(default=None, compare=False)
     _checked: dict[object, Callable[..., Any]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import count
 from types import EllipsisType, FunctionType
 from typing import Any, cast, overload
 
@@ -20,7 +18,7 @@ from clusterproof.proofs.kernel.definitions import (
     written_function,
 )
 from clusterproof.proofs.kernel.evaluate import Structure
-from clusterproof.proofs.kernel.smtlib import brief
+from clusterproof.proofs.kernel.pretty import brief
 from clusterproof.proofs.kernel.terms import (
     Bool,
     Function,
@@ -39,6 +37,7 @@ from clusterproof.proofs.kernel.terms import (
     subterms,
 )
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.user_code import Recorder, unused_name
 
 
 class Fact:
@@ -66,6 +65,10 @@ class Fact:
         if len(values) != len(self.parameters):
             raise InputError(f"{self.name} takes {len(self.parameters)} values, not {len(values)}")
         return Citation(self, values)
+
+
+#: Each lemma and axiom as it is defined, with its function.
+DEFINED_FACTS = Recorder[tuple[Fact, FunctionType]]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +120,7 @@ class Theory:
         fact = Axiom(name, _text(body), list(own.values()), self._as_it_stands(name, call))
         fact.theory = self
         self.axioms.append(fact)
-        _record(fact, function)
+        DEFINED_FACTS.note((fact, function))
         return fact
 
     def _as_it_stands(self, name: str, call: Callable[[], Any]) -> Callable[[], Any]:
@@ -282,7 +285,7 @@ def lemma(
             raise InputError(f"{name} has no Int parameter {induction!r} to do induction on")
         fact.induction = variable
     fact._body = _as_it_stands(fact, function, call)
-    _record(fact, function)
+    DEFINED_FACTS.note((fact, function))
     return fact
 
 
@@ -309,31 +312,6 @@ def _as_it_stands(
         return outcome()
 
     return argument
-
-
-#: The lists that `recording` is filling.
-_recordings: list[list[tuple[Fact, FunctionType]]] = []
-
-
-@contextmanager
-def recording() -> Iterator[list[tuple[Fact, FunctionType]]]:
-    """A list of each lemma and axiom that is defined meanwhile, with its function."""
-    _recordings.append([])
-    try:
-        yield _recordings[-1]
-    finally:
-        _recordings.pop()
-
-
-def _record(fact: Fact, function: FunctionType) -> None:
-    for defined in _recordings:
-        defined.append((fact, function))
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    """The name or, if that is taken, the first of name-2, name-3, … that is not."""
-    options = (f"{name}-{number}" if number > 1 else name for number in count(1))
-    return next(option for option in options if option not in taken)
 
 
 def _text(body: Callable[..., object]) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from clusterproof.proofs.kernel.lemmas import Axiom, Citation, Fact, Lemma, Mutant
-from clusterproof.proofs.kernel.smtlib import brief
+from clusterproof.proofs.kernel.pretty import brief
 from clusterproof.proofs.kernel.terms import Bool, Int, Term, as_sort, between, implies
 from clusterproof.spec.errors import InputError
 

@@ -12,8 +12,8 @@ from fractions import Fraction
 from inspect import Parameter, Signature, signature
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
 
+from clusterproof.spec.algebra.exact_numbers import exact
 from clusterproof.spec.errors import InputError, whole
-from clusterproof.spec.points import exact
 
 
 class Term:
@@ -338,6 +338,12 @@ def subterms(*terms: Term) -> Iterator[Term]:
             seen.add(id(term))
             yield term
             pending.extend(reversed(term.args))
+
+
+def bound_symbols(terms: Iterable[Term]) -> set[object]:
+    """The symbols that the quantifiers among these terms bind."""
+    binders = (term for term in terms if term.op in ("forall", "exists"))
+    return {variable.op for binder in binders for variable in binder.args[:-1]}
 
 
 def substitute(term: T, values: Mapping[object, Term]) -> T:

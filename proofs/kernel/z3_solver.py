@@ -1,7 +1,8 @@
-"""Z3, for proofs. No Z3 object leaves this module, so none can be mistaken for a truth."""
+"""The calls to Z3. No Z3 object leaves this module, so none can be mistaken for a truth."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -24,11 +25,8 @@ def solve(formulas: Sequence[Bool], effort: int = EFFORT) -> Structure | None:
     import z3
 
     script = Script(formulas)
-    # In a context of its own, the search does not depend on what was solved before.
-    solver = z3.SimpleSolver(ctx=z3.Context())
-    solver.set(rlimit=effort, ctrl_c=False)
     try:
-        solver.from_string(script.text)
+        solver = _solver_for(script, effort)
         answer = solver.check()
     except z3.Z3Exception as error:
         raise Undecided(f"Z3 could not take the formulas: {error}") from None
@@ -41,6 +39,16 @@ def solve(formulas: Sequence[Bool], effort: int = EFFORT) -> Structure | None:
     if not all(map(structure.value, formulas)):
         raise Undecided("Z3 offered a model that plain Python does not confirm")
     return structure
+
+
+def _solver_for(script: Script, effort: int) -> Any:
+    import z3
+
+    # In a context of its own, the search does not depend on what was solved before.
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    solver.set(rlimit=effort, ctrl_c=False)
+    solver.from_string(script.text)
+    return solver
 
 
 class _Reader:
@@ -94,3 +102,49 @@ class _Reader:
         if self._z3.is_rational_value(value):
             return value.as_fraction()
         raise Undecided(f"Z3's model holds {value}, which plain Python cannot check exactly")
+
+
+class GaveUp(Exception):
+    """An inquiry left a question open. That says nothing about its answer."""
+
+
+class Inquiry:
+    """Many small questions about facts that only grow. No proof uses this.
+
+    Unlike `solve`, it lets Z3 keep what it has learnt, and leaves the caller to confirm each
+    answer. A question may take `effort` of Z3's steps, and at most `seconds`.
+    """
+
+    def __init__(self, facts: Sequence[Bool], effort: int, seconds: float = math.inf) -> None:
+        self._script = Script(facts)
+        self._solver = _solver_for(self._script, effort)
+        if seconds < math.inf:
+            self._solver.set(timeout=math.ceil(1000 * seconds))
+
+    def add(self, fact: Bool) -> None:
+        """Take this as true from now on. It may use only symbols of the first facts."""
+        self._solver.from_string(self._script.assertion(fact))
+
+    def choices(self, question: Bool, rows: Sequence[Sequence[Bool]]) -> list[int] | None:
+        """None if the facts rule `question` out. Otherwise, in a case where it holds, the position
+        of the first true constant of each row. Raises `GaveUp`.
+        """
+        import z3
+
+        solver, names = self._solver, self._script.names
+        solver.push()
+        try:
+            self.add(question)
+            answer = solver.check()
+            if answer == z3.unsat:
+                return None
+            if answer != z3.sat:
+                raise GaveUp(solver.reason_unknown())
+            model = solver.model()
+
+            def true(constant: Bool) -> bool:
+                return bool(z3.is_true(model.eval(z3.Bool(names[constant.op], solver.ctx))))
+
+            return [next((c for c, each in enumerate(row) if true(each)), 0) for row in rows]
+        finally:
+            solver.pop()

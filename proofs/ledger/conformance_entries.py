@@ -11,11 +11,11 @@ from clusterproof.impl.game import play
 from clusterproof.proofs.axioms import partitions, powers
 from clusterproof.proofs.axioms.partitions import Point
 from clusterproof.proofs.axioms.sets import Labelling
+from clusterproof.proofs.axioms.testing import GameStructure, evaluate
 from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Fact, Lemma
 from clusterproof.proofs.kernel.obligations import support
-from clusterproof.proofs.kernel.prove import evaluate
 from clusterproof.proofs.kernel.terms import Int, Sort
 from clusterproof.proofs.kernel.values import SampleOf
 from clusterproof.proofs.ledger.entry import DERIVED, Entry
@@ -141,4 +141,4 @@ def described(
         model.second: lambda t: pairs[t][1],
     }
     everything = contract_meanings(game.target) | powers.MEANINGS | course | dict(meanings)
-    return Structure(common | dict(domains), everything, game)
+    return GameStructure(common | dict(domains), everything, game)

@@ -10,7 +10,8 @@ from typing import TypeVar
 from clusterproof.proofs.kernel.finite_models import small_model
 from clusterproof.proofs.kernel.lemmas import Axiom, Lemma
 from clusterproof.proofs.kernel.obligations import cited_by, obligations, support
-from clusterproof.proofs.kernel.smtlib import Script, brief, readable
+from clusterproof.proofs.kernel.pretty import brief, readable
+from clusterproof.proofs.kernel.smtlib import Script
 from clusterproof.proofs.kernel.terms import Bool
 from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.run import Listing

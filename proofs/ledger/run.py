@@ -6,12 +6,13 @@ import fnmatch
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from typing import NamedTuple, TypeVar
 
 from clusterproof.proofs import theorems
+from clusterproof.proofs.kernel.trust import without_failed_axioms
 from clusterproof.proofs.ledger.entry import Entry, Topic
 from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
 from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe, by_value
@@ -194,19 +195,5 @@ def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progre
         for heading in listing.headings
         if matches(heading.claim, pattern)
     )
-    return _without_failed_axioms(Report(tuple(results), interrupted), chosen)
-
-
-def _without_failed_axioms(report: Report, listings: Sequence[Listing]) -> Report:
-    """The report, where a proof is unknown if the test of a theory that it trusts is not green."""
-    tests = {listing.headings[0].claim: listing.tests for listing in listings}
-    failed = [(r, f"axiom {name}: ") for r in report if not r.ok for name in tests.get(r.claim, ())]
-
-    def judged(result: Result) -> Result:
-        for test, axiom in failed if result.verdict is Verdict.PROVED else ():
-            if any(trusted.startswith(axiom) for trusted in result.trusts):
-                detail = f"it follows from its axioms, but {test.claim} is {test.verdict}"
-                return replace(result, verdict=Verdict.UNKNOWN, summary="", detail=detail)
-        return result
-
-    return replace(report, results=tuple(map(judged, report)))
+    tested = {listing.headings[0].claim: listing.tests for listing in chosen}
+    return without_failed_axioms(Report(tuple(results), interrupted), tested)

@@ -6,31 +6,26 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Lemma, Theory
 from clusterproof.proofs.kernel.obligations import support
-from clusterproof.proofs.kernel.prove import evaluate, prove
+from clusterproof.proofs.kernel.prove import prove
+from clusterproof.proofs.kernel.trust import SOLVER, theorem_heading
 from clusterproof.proofs.ledger.entry import DERIVED, Entry
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import InputError
 
-SOLVER = "Z3, when it answers that a formula has no model"
+
+def _prove(lemma: Lemma) -> Finding:
+    return prove(lemma, journal.beat)
 
 
 def theorem(claim: str, lemma: Lemma, source: str = DERIVED, seconds: float = 0.2) -> Entry:
-    """A theorem for all sizes. What it trusts is read off the graph of its lemmas."""
-    lemmas, axioms = support(lemma)
-    by_induction = any(each.induction is not None for each in lemmas)
-    heading = Heading(
-        claim=claim,
-        statement=lemma.text,
-        source=source,
-        subject=Subject.MODEL,
-        method="Z3, with induction" if by_induction else "Z3",
-        trusts=(*(f"{axiom.theory.kind} {axiom.name}: {axiom.text}" for axiom in axioms), SOLVER),
-        lemmas=tuple(each.name for each in lemmas[:-1]),
-    )
-    return Entry((heading,), lambda: [prove(lemma)], seconds, proof=lambda: lemma)
+    """A theorem for all sizes."""
+    heading = theorem_heading(claim, lemma, source)
+    return Entry((heading,), lambda: [_prove(lemma)], seconds, proof=lambda: lemma)
 
 
 def bounded(
@@ -58,7 +53,7 @@ def bounded(
     def decide() -> Sequence[Finding]:
         if axioms := support(lemma())[1]:
             raise ValueError(f"{claim} rests on {axioms[0].name}, which its heading does not list")
-        finding = prove(lemma())
+        finding = _prove(lemma())
         if finding.verdict is not Verdict.PROVED:
             return [finding]
         sizes = {**scope, **finding.scope}

@@ -8,8 +8,9 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from clusterproof.spec.algebra.exact_numbers import exact
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.points import Number, exact
+from clusterproof.spec.points import Number
 
 MARKS = {".": "point", ",": "comma"}
 

@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from clusterproof.spec.user_code import nested
+
 #: Code that uses one of these may import a module whose name it holds as a string.
 _IMPORTS_BY_NAME = {"import_module", "__import__", "modules"}
 #: A few modules here, such as the one with the build's settings, are not in `stdlib_module_names`.
@@ -89,14 +91,6 @@ def lineage(name: str) -> list[str]:
     """a.b.c as a, a.b and a.b.c."""
     parts = name.split(".")
     return [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
-
-
-def nested(code: CodeType) -> Iterator[CodeType]:
-    """The code, and that of each function and class inside it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested(constant)
 
 
 def names_in(code: CodeType) -> set[str]:

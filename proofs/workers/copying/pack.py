@@ -15,6 +15,7 @@ from clusterproof.proofs.workers.copying.installed import describe_used
 from clusterproof.proofs.workers.copying.pickler import Call, Global, Reach, dumps, pickled_by_value
 from clusterproof.proofs.workers.copying.restore import Copy, Outline, Settings, Source, uncopyable
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.user_code import nested
 
 #: Code that uses one of these may read any global of its module.
 _READS_GLOBALS = {"globals", "eval", "exec", "modules", "__globals__"}
@@ -121,7 +122,7 @@ class _Packer:
             return
         if _READS_GLOBALS & modules.names_in(function.__code__):
             self._import(module)
-        for code in modules.nested(function.__code__):
+        for code in nested(function.__code__):
             # The body of a class inside a function reads globals in a way that cloudpickle misses.
             steps = dis.get_instructions(code)
             self._wanted += ((module, step.argval) for step in steps if step.opname == "LOAD_NAME")

@@ -23,7 +23,7 @@ from clusterproof.logic import (
     forall,
     implies,
 )
-from clusterproof.proofs.kernel.smtlib import readable
+from clusterproof.proofs.kernel.pretty import readable
 from clusterproof.proofs.kernel.z3_solver import solve
 from clusterproof.proofs.ledger import theorem_entries
 from clusterproof.spec.errors import InputError

@@ -1,8 +1,9 @@
 import pytest
 
+from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Argument, Theory, claiming, lemma, without
-from clusterproof.proofs.kernel.prove import evaluate, prove
+from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.terms import Function, Int, constant, implies
 from clusterproof.proofs.ledger.theorem_entries import bounded, theorem
 from clusterproof.spec.errors import InputError, Undecided

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from clusterproof.proofs.kernel.evaluate import Structure
-from clusterproof.proofs.kernel.smtlib import Script, readable
+from clusterproof.proofs.kernel.pretty import readable
+from clusterproof.proofs.kernel.smtlib import Script
 from clusterproof.proofs.kernel.terms import (
     Bool,
     Function,

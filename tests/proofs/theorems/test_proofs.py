@@ -12,9 +12,10 @@ from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
 from clusterproof.proofs.axioms import flats, sets, vector_spaces
 from clusterproof.proofs.axioms import polynomials as forms
+from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.lemmas import Lemma, Theory, without
 from clusterproof.proofs.kernel.obligations import support
-from clusterproof.proofs.kernel.prove import evaluate, prove
+from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.terms import implies
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.theorems.algorithm1 import proof as algorithm1_proof

@@ -23,7 +23,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.proofs.checking.judge.repeats import require_repeat
 from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
-from clusterproof.proofs.kernel.incremental import GaveUp
+from clusterproof.proofs.kernel.z3_solver import GaveUp
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.contract import is_by_quorum
 from clusterproof.spec.errors import Undecided

@@ -11,8 +11,8 @@ from typing import assert_never
 from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, leave_game
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, in_order
 from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
 from clusterproof.proofs.kernel.terms import Bool, all_of, any_of, as_sort, choose, constants, total
+from clusterproof.proofs.kernel.z3_solver import GaveUp, Inquiry
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.claims import exactly_k
 from clusterproof.spec.errors import InputError, TooLarge, Undecided

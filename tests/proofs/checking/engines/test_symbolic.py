@@ -18,8 +18,8 @@ from clusterproof.proofs.checking.engines.symbolic.version_space import Symbolic
 from clusterproof.proofs.checking.generators.draw import draw_case
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.tally import Count, Rung
-from clusterproof.proofs.kernel.incremental import GaveUp, Inquiry
 from clusterproof.proofs.kernel.terms import any_of
+from clusterproof.proofs.kernel.z3_solver import GaveUp, Inquiry
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.half_spaces import HalfSpaces

@@ -1,0 +1,46 @@
+"""Noting what a user's code defines and uses. Claims, lemmas and the copier all need this."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from itertools import count
+from types import CodeType
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Recorder(Generic[T]):
+    """Lets a decorator tell whoever is running a file about each definition in it."""
+
+    def __init__(self) -> None:
+        self._open: list[list[T]] = []
+
+    def note(self, item: T) -> None:
+        """Add the item to each recording that is under way."""
+        for items in self._open:
+            items.append(item)
+
+    @contextmanager
+    def recording(self) -> Iterator[list[T]]:
+        """A list of all that is noted in this block."""
+        self._open.append([])
+        try:
+            yield self._open[-1]
+        finally:
+            self._open.pop()
+
+
+def unused_name(name: str, taken: Container[str], separator: str = "-") -> str:
+    """The name or, if that is taken, the first of name-2, name-3, … that is not."""
+    options = (f"{name}{separator}{number}" if number > 1 else name for number in count(1))
+    return next(option for option in options if option not in taken)
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of each function and class inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)
