@@ -108,12 +108,8 @@ def _ledger(pool: Pool, wanted: str) -> tuple[list[Listing], str]:
 
 def _list(chosen: Sequence[Listing], pattern: str, arguments: argparse.Namespace) -> int:
     if arguments.json:
-        claims = [
-            {**vars(heading), "deep": listing.deep}
-            for listing in chosen
-            for heading in listing.headings
-            if ledger.matches(heading.claim, pattern)
-        ]
+        found = ledger.claims_in(chosen, pattern)
+        claims = [{**vars(heading), "deep": listing.deep} for heading, listing in found]
         print_json({"format": FORMAT, "claims": claims})
     else:
         show(listing_lines(chosen, pattern))

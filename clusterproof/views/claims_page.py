@@ -8,13 +8,15 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import jinja2
 
 from clusterproof.proofs.ledger import run as ledger
-from clusterproof.proofs.ledger.paper_index import PARTS
+from clusterproof.proofs.ledger.paper_index import Index
 from clusterproof.proofs.ledger.run import Listing
+from clusterproof.proofs.verdicts import Heading
 
 
 class _Row(NamedTuple):
@@ -26,16 +28,14 @@ class _Row(NamedTuple):
     methods: list[str]
 
 
-def _rows(listings: Sequence[Listing], wanted: Iterable[str]) -> list[_Row]:
-    chosen = set(wanted)
+def _rows(claims: Iterable[tuple[Heading, Listing]]) -> list[_Row]:
     rows: dict[tuple[str, str], _Row] = {}
-    for listing in listings:
-        for heading in (each for each in listing.headings if each.claim in chosen):
-            key = heading.statement, heading.subject
-            row = rows.setdefault(key, _Row(*key, [], []))
-            row.claims.append((heading.claim, listing.deep))
-            if heading.method not in row.methods:
-                row.methods.append(heading.method)
+    for heading, listing in claims:
+        key = heading.statement, heading.subject
+        row = rows.setdefault(key, _Row(*key, [], []))
+        row.claims.append((heading.claim, listing.deep))
+        if heading.method not in row.methods:
+            row.methods.append(heading.method)
     return list(rows.values())
 
 
@@ -45,23 +45,16 @@ def _literal(text: str) -> str:
 
 
 def claims_page(listings: Sequence[Listing]) -> str:
-    """The page, as Markdown. A result that no statement covers is listed by itself."""
-    headings = [heading for listing in listings for heading in listing.headings]
-    ids = [heading.claim for heading in headings]
-    parts = {
-        title: [(each, _rows(listings, filter(each.covers, ids))) for each in statements]
-        for title, statements in PARTS.items()
-    }
-    statements = [each for part in PARTS.values() for each in part]
-    others = (claim for claim in ids if not any(each.covers(claim) for each in statements))
+    """The page, as Markdown."""
+    index, claims = Index(), ledger.claims_in(listings)
+    by_statement = groupby(claims, lambda pair: index.statement_of(pair[0].claim))
+    rows = {statement: _rows(each) for statement, each in by_statement}
+    lines = {line for heading, _ in claims for line in heading.trusts}
     trusted = {
         kind: sorted(
-            {
-                tuple(line.removeprefix(f"{kind} ").split(": ", 1))
-                for heading in headings
-                for line in heading.trusts
-                if line.startswith(f"{kind} ")
-            }
+            line.removeprefix(f"{kind} ").split(": ", 1)
+            for line in lines
+            if line.startswith(f"{kind} ")
         )
         for kind in ("axiom", "rule")
     }
@@ -72,9 +65,7 @@ def claims_page(listings: Sequence[Listing]) -> str:
         keep_trailing_newline=True,
     )
     templates.filters["literal"] = _literal
-    return templates.get_template("claims.md").render(
-        parts=parts, others=_rows(listings, others), trusted=trusted
-    )
+    return templates.get_template("claims.md").render(parts=index.parts, rows=rows, trusted=trusted)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from clusterproof.proofs.ledger.export_smtlib import Step
-from clusterproof.proofs.ledger.paper_index import PARTS
-from clusterproof.proofs.ledger.run import Listing, matches
+from clusterproof.proofs.ledger.paper_index import Index
+from clusterproof.proofs.ledger.run import Listing, claims_in
 from clusterproof.proofs.verdicts import Heading, Report, Verdict
 from clusterproof.views.reports import WIDTH, report_lines
 from clusterproof.views.text import Line, Span
@@ -22,26 +22,30 @@ _SECTIONS = {
 
 def listing_lines(listings: Sequence[Listing], pattern: str) -> Iterator[Line]:
     """The id and statement of each claim that matches."""
-    for listing in listings:
-        for heading in listing.headings:
-            if matches(heading.claim, pattern):
-                slow = Span(" (--deep)" * listing.deep, "yellow")
-                yield [heading.claim, slow, "  ", Span(heading.statement, "dim")]
+    for heading, listing in claims_in(listings, pattern):
+        slow = Span(" (--deep)" * listing.deep, "yellow")
+        yield [heading.claim, slow, "  ", Span(heading.statement, "dim")]
 
 
 def ledger_lines(report: Report) -> Iterator[Line]:
     """The whole ledger's report. Its last screen has the failures or, with none, an overview."""
     *rows, totals = report_lines(report)
     yield from rows
-    width = max(len(each.title) for statements in PARTS.values() for each in statements)
-    for title, statements in PARTS.items() if report.ok else ():
+    if report.ok:
+        yield from _overview(report)
+    yield totals
+
+
+def _overview(report: Report) -> Iterator[Line]:
+    index = Index()
+    counts = Counter((index.statement_of(result.claim), result.verdict) for result in report)
+    width = max(len(each.title) for statements in index.parts.values() for each in statements)
+    for title, statements in index.parts.items():
         yield [Span(title, "bold")]
         for statement in statements:
-            counts = Counter(result.verdict for result in report if statement.covers(result.claim))
-            tally = ", ".join(f"{counts[each]} {each}" for each in Verdict if counts[each])
+            tally = ", ".join(f"{n} {each}" for each in Verdict if (n := counts[statement, each]))
             yield [f"  {statement.title:{width}}  ", tally or Span("not checked", "yellow")]
         yield []
-    yield totals
 
 
 def explanation_lines(

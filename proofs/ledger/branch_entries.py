@@ -22,7 +22,7 @@ from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.state_keys import Keys
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.ledger.branch_probes import Probed, imported_by
-from clusterproof.proofs.ledger.entry import DERIVED, Entry
+from clusterproof.proofs.ledger.entry import DERIVED, Entry, refuted, sampled, unknown, vacuous
 from clusterproof.proofs.ledger.learner_entries import shrink_and_confirm, subject_of
 from clusterproof.proofs.verdicts import Finding, Heading, Verdict
 from clusterproof.spec.concepts.concept_class import ConceptClass
@@ -84,10 +84,8 @@ def drawn(
 ) -> Iterator[Game]:
     """A seeded game of this (m, dim, k) for each seed: a plain case first, then awkward ones."""
     for seed in range(seeds):
-        rng = Dice(seed)
-        points, labels = (generator_for(concepts).hard_case if seed else concepts.sample)(
-            rng, *size
-        )
+        rng, draw = Dice(seed), generator_for(concepts).hard_case if seed else concepts.sample
+        points, labels = draw(rng, *size)
         problem = Problem(points, concepts, size[2], contract=contract)
         yield Game(problem, Partition.from_labels(labels), draw_teacher(rng))
 
@@ -116,7 +114,7 @@ def branch_entries(cases: Mapping[Factory, Cases]) -> list[Entry]:
     entries = []
     for component in nx.connected_components(uses):
         together = {learner: cases[learner] for learner in cases if learner in component}
-        entries.append(Entry(tuple(map(_heading, together)), partial(_decide, together), 2))
+        entries.append(Entry(tuple(map(_heading, together)), partial(_decide, together), seconds=2))
     return entries
 
 
@@ -153,17 +151,13 @@ def _run_all(learner: Factory, cases: Iterable[Case], probed: Probed) -> Finding
                 kind, failure = "refusals", _provoke(copy, case)
             case Assertion(holds):
                 detail = f"this does not hold: {holds.__doc__}"
-                kind, failure = "assertions", None if holds(probed.module) else _refuted(detail)
+                kind, failure = "assertions", None if holds(probed.module) else refuted(detail)
             case _:
                 assert_never(case)
         if failure:
             return failure
         counts[kind] += 1
     return counts
-
-
-def _refuted(detail: str) -> Finding:
-    return Finding(verdict=Verdict.REFUTED, detail=detail)
 
 
 def _candidate(learner: Factory, problem: Problem) -> Candidate:
@@ -179,13 +173,13 @@ def _play(learner: Factory, copy: Factory, game: Game) -> Finding | None:
     problem, target = game.problem, game.problem.target(game.target)
     candidate, tally = _candidate(copy, problem), Tally()
     if not candidate.assumes(problem, target):
-        return Finding(verdict=Verdict.VACUOUS, detail=f"{problem!r} breaks the assumptions")
+        return vacuous(f"{problem!r} breaks the assumptions")
     claim = _heading(learner).claim
     with tally.doubting():
         try:
             played = play_refereed(candidate, problem, target, game.teacher, keys=Keys())
         except TooLarge as refusal:
-            return _refuted(f"it refused {problem!r}, which is within its limits: {refusal}")
+            return refuted(f"it refused {problem!r}, which is within its limits: {refusal}")
         tally.note_breaches(played.breaches)
     if tally.breaches or tally.doubt:
         shrink_and_confirm(_candidate(learner, problem), tally, SHRINKING_SECONDS)
@@ -193,7 +187,7 @@ def _play(learner: Factory, copy: Factory, game: Game) -> Finding | None:
     if (queries := len(played.rounds)) > game.at_most:
         reason = f"it took {queries} queries, and its method takes at most {game.at_most} here"
         slow = replace(played.game, flaw=Flaw(claim, reason))
-        return Finding(verdict=Verdict.REFUTED, detail=reason, counterexample=slow)
+        return refuted(reason, slow)
     return None
 
 
@@ -204,7 +198,7 @@ def _failure(tally: Tally, claim: str) -> Finding:
     assert tally.doubt is not None
     reason, stuck = tally.doubt.reason, tally.doubt.game
     stuck = stuck and replace(stuck, flaw=Flaw(claim, reason, undecided=True))
-    return Finding(verdict=Verdict.UNKNOWN, detail=reason, counterexample=stuck)
+    return unknown(reason, stuck)
 
 
 def _provoke(learner: Factory, refusal: Refusal) -> Finding | None:
@@ -222,7 +216,7 @@ def _provoke(learner: Factory, refusal: Refusal) -> Finding | None:
     else:
         outcome = "did not raise"
     replies = f", after replies that name {list(refusal.replies)}" if refusal.replies else ""
-    return _refuted(
+    return refuted(
         f"on {problem!r}{replies}, it should raise {refusal.error.__name__} with the words "
         f"{refusal.words!r}, and it {outcome}"
     )
@@ -234,13 +228,20 @@ def _measured(
     modules = modules_of(learner)
     total = sum(branch.module in modules for branch in probed.branches)
     missed = [str(branch) for branch in probed.unreached() if branch.module in modules]
-    scope = {"modules": sorted(modules), "branches": total, "unreached": missed, **counts}
+    scope: dict[str, Any] = {
+        "modules": sorted(modules),
+        "branches": total,
+        "unreached": missed,
+        **counts,
+    }
     if missed and failed:
         detail = f"it shares code with {failed[0]}, whose cases stopped at a failure"
-        return Finding(verdict=Verdict.UNKNOWN, detail=detail, scope=scope)
+        return unknown(detail, **scope)
     if missed:
-        advice = f"no directed case reaches {len(missed)} of its branches; add one, or delete them"
-        return Finding(verdict=Verdict.UNKNOWN, detail="\n".join([advice, *missed]), scope=scope)
+        advice = (
+            f"no directed case reaches {len(missed)} of its branches; delete them, or add to the "
+            f"`cases` of Shipped({name_of(learner)}, …) in its file under proofs/theorems"
+        )
+        return unknown("\n".join([advice, *missed]), **scope)
     cases = ", ".join(f"{kind}: {count}" for kind, count in counts.items())
-    summary = f"all {total:,} statements and branches ({cases})"
-    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
+    return sampled(f"all {total:,} statements and branches ({cases})", **scope)

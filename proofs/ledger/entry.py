@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.spec.transcript import Transcript
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 PAPER = "Lelkes and Reyzin"
 DERIVED = "derived here"
+
+Decide = Callable[[], Finding]
 
 
 @dataclass(frozen=True)
@@ -36,43 +38,66 @@ class Entry:
     on_pool: Callable[[Pool], Sequence[Finding]] | None = None
 
 
+def entry(
+    claim: str,
+    statement: str,
+    decide: Decide,
+    *,
+    method: str,
+    source: str = DERIVED,
+    subject: Subject = Subject.CODE,
+    trusts: Sequence[str] = (),
+    seconds: float = 0.1,
+    deep: bool = False,
+) -> Entry:
+    """The entry for one claim."""
+    heading = Heading(
+        claim=claim,
+        statement=statement,
+        source=source,
+        subject=subject,
+        method=method,
+        trusts=tuple(trusts),
+    )
+    return Entry((heading,), lambda: [decide()], seconds, deep)
+
+
 class Topic(list[Entry]):
-    """The entries of one file of `proofs.theorems`, which names this list `ENTRIES`.
+    """A list of entries, to which a decorator can add."""
 
-    Reports give the topics in order of `place`.
-    """
+    def claim(self, claim: str, statement: str, **options: Any) -> Callable[[Decide], Decide]:
+        """Decorate the function that decides one claim. The options are those of `entry`."""
 
-    def __init__(self, place: int) -> None:
-        super().__init__()
-        self.place = place
-
-    def claim(
-        self,
-        claim: str,
-        statement: str,
-        *,
-        source: str,
-        subject: Subject,
-        method: str,
-        trusts: Sequence[str] = (),
-        seconds: float = 0.1,
-        deep: bool = False,
-    ) -> Callable[[Callable[[], Finding]], Callable[[], Finding]]:
-        """Decorate the function that decides one claim."""
-        heading = Heading(
-            claim=claim,
-            statement=statement,
-            source=source,
-            subject=subject,
-            method=method,
-            trusts=tuple(trusts),
-        )
-
-        def register(decide: Callable[[], Finding]) -> Callable[[], Finding]:
-            self.append(Entry((heading,), lambda: [decide()], seconds, deep))
+        def register(decide: Decide) -> Decide:
+            self.append(entry(claim, statement, decide, **options))
             return decide
 
         return register
+
+
+def exhaustive(summary: str, **scope: object) -> Finding:
+    """The claim held in every case of this scope."""
+    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
+
+
+def sampled(summary: str, **scope: object) -> Finding:
+    """The claim held in the cases that were tried."""
+    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
+
+
+def refuted(detail: str, game: Transcript | None = None, **scope: object) -> Finding:
+    """The claim is false, as the detail says and the game, if there is one, shows."""
+    return Finding(verdict=Verdict.REFUTED, detail=detail, counterexample=game, scope=scope)
+
+
+def unknown(detail: str, game: Transcript | None = None, **scope: object) -> Finding:
+    """The claim could not be decided."""
+    return Finding(verdict=Verdict.UNKNOWN, detail=detail, counterexample=game, scope=scope)
+
+
+def vacuous(detail: str) -> Finding:
+    """No case was tried in which the claim could have failed."""
+    return Finding(verdict=Verdict.VACUOUS, detail=detail)
 
 
 def witnessed(
@@ -81,5 +106,4 @@ def witnessed(
     """The finding for an existence claim. A witness that fails refutes nothing, so is unknown."""
     if shows:
         return Finding(verdict=Verdict.WITNESSED, summary=summary, scope=scope, witness=game)
-    detail = f"the witness does not show the claim: {summary}"
-    return Finding(verdict=Verdict.UNKNOWN, detail=detail, scope=scope, counterexample=game)
+    return unknown(f"the witness does not show the claim: {summary}", game, **scope)

@@ -20,6 +20,9 @@ from clusterproof.spec.errors import Undecided
 
 T = TypeVar("T")
 
+#: `--explain` shortens a formula to about six lines.
+_FORMULA_LENGTH = 600
+
 
 @dataclass(frozen=True)
 class Step:
@@ -66,7 +69,9 @@ def _support(entry: Entry) -> tuple[list[Lemma], list[Axiom]]:
 def steps(entry: Entry) -> list[Step]:
     """The theorem, then its lemmas from the top down, then all that they trust."""
     lemmas, axioms = _support(entry)
-    trusted = (Step(a.theory.kind, a.name, a.text, brief(a.formula, 600)) for a in axioms)
+    trusted = (
+        Step(a.theory.kind, a.name, a.text, brief(a.formula, _FORMULA_LENGTH)) for a in axioms
+    )
     return [*map(_step, reversed(lemmas)), *trusted]
 
 
@@ -75,7 +80,7 @@ def _step(lemma: Lemma) -> Step:
         "lemma",
         lemma.name,
         lemma.text,
-        brief(lemma.formula, 600),
+        brief(lemma.formula, _FORMULA_LENGTH),
         induction="" if lemma.induction is None else readable(lemma.induction),
         cites=tuple(fact.name for fact in cited_by(lemma)),
         mutants=tuple(

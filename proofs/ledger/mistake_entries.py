@@ -10,8 +10,9 @@ from clusterproof.impl.teachers.strategies import first, stalling
 from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
-from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.ledger.entry import Entry, entry, refuted, sampled, vacuous, witnessed
+from clusterproof.proofs.verdicts import Finding, Verdict
+from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import Undecided
 from clusterproof.spec.invariants import QueryBound
 from clusterproof.spec.learner import Factory
@@ -19,8 +20,6 @@ from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem, sample
 from clusterproof.spec.replies import Merge, Split
 from clusterproof.spec.transcript import Transcript
-
-Decide = Callable[[], Finding]
 
 
 class FollowsMerges:
@@ -40,36 +39,24 @@ class FollowsMerges:
         return self.proposal
 
 
-def _claims(topic: Topic, right: Candidate) -> Callable[..., Callable[[Decide], Decide]]:
-    """`topic.claim`, for ids that start with the learner and its class."""
-    return lambda name, statement, **options: topic.claim(
-        f"{right.name}.{right.claims.slug}.{name}",
-        statement,
-        source=DERIVED,
-        subject=Subject.CODE,
-        **options,
-    )
+def _id(right: Candidate, ending: str) -> str:
+    return f"{right.name}.{right.claims.slug}.{ending}"
 
 
-def add_mistake(
-    topic: Topic,
+def can_fail(
     right: Candidate,
     name: str,
     wrong: Factory,
     case: Callable[[], tuple[Problem, Proposal]],
     teacher: Teacher = first,
-) -> None:
+) -> Entry:
     """Witness that `wrong`, whose docstring says what it does, breaks the invariant `name`.
 
     The shipped learner must keep all its claims on the same case, against the same teacher.
     """
     mistake = str(wrong.__doc__).splitlines()[0].rstrip(".")
+    statement = f"{name} is broken by a learner that {mistake[0].lower()}{mistake[1:]}"
 
-    @_claims(topic, right)(
-        f"{name}.can_fail",
-        f"{name} is broken by a learner that {mistake[0].lower()}{mistake[1:]}",
-        method="witness",
-    )
     def decide() -> Finding:
         problem, clusters = case()
         problem, target = problem.under(right.claims.contract), problem.target(clusters)
@@ -82,54 +69,43 @@ def add_mistake(
         shows = broken and sound.finished and not sound.breaches
         return witnessed(shows, summary, played.game, m=problem.m, queries=rounds)
 
+    return entry(_id(right, f"{name}.can_fail"), statement, decide, method="witness")
 
-def add_large_games(
-    topic: Topic,
+
+def at_scale(
     right: Candidate,
     size: tuple[int, int, int],
     most_splits: Callable[[Problem], int] | None = None,
     *,
     seconds: float = 0.3,
-) -> None:
+) -> Entry:
     """Play at a size (m, dim, k) where the bound is below m, counting from the transcripts."""
     splits_too = "" if most_splits is None else ", and the splits within theirs"
+    statement = f"on {size[0]:,} points, the queries are within a bound that is below m{splits_too}"
 
-    @_claims(topic, right)(
-        "at_scale",
-        f"on {size[0]:,} points, the queries are within a bound that is below m{splits_too}",
-        method="sampling",
-        seconds=seconds,
-    )
     def decide() -> Finding:
         problem, target = sample(right.claims.concepts, *size, contract=right.claims.contract)
         bound, queries, splits = _bound(right, problem), 0, 0
         allowed = most_splits(problem) if most_splits else bound
         if bound >= len(set(problem.points)):
-            return Finding(verdict=Verdict.VACUOUS, detail="following merges meets the bound here")
+            return vacuous("following merges meets the bound here")
         for teacher in (first, stalling):
             game = _up_to(bound + 1, right.factory, problem, target, teacher)
             queries = max(queries, game.queries)
             splits = max(splits, sum(isinstance(each.reply, Split) for each in game.rounds))
             summary = f"{queries:,} queries of {bound:,}, with {splits} splits"
             if queries > bound or splits > allowed:
-                return Finding(verdict=Verdict.REFUTED, detail=summary, counterexample=game)
-        scope = dict(zip(("m", "dim", "k"), size, strict=True))
-        scope.update(games=2, queries=queries, bound=bound, splits=splits)
-        return Finding(verdict=Verdict.SAMPLED, summary=f"2 games; {summary}", scope=scope)
+                return refuted(summary, game)
+        counts = {"games": 2, "queries": queries, "bound": bound, "splits": splits}
+        return sampled(f"2 games; {summary}", **Size(*size)._asdict(), **counts)
+
+    return entry(_id(right, "at_scale"), statement, decide, method="sampling", seconds=seconds)
 
 
-def add_overrun(
-    topic: Topic, right: Candidate, size: tuple[int, int, int], *, deep: bool = False
-) -> None:
+def bites(right: Candidate, size: tuple[int, int, int], *, deep: bool = False) -> Entry:
     """Witness that at this (m, dim, k) the bound says more than following merges does."""
+    statement = f"on {size[0]:,} points, it keeps the bound, which only following merges overruns"
 
-    @_claims(topic, right)(
-        f"bites_at_dim_{size[1]}",
-        f"on {size[0]:,} points, it keeps the bound, which only following merges overruns",
-        method="witness",
-        seconds=10 if deep else 0.1,
-        deep=deep,
-    )
     def decide() -> Finding:
         problem, target = sample(right.claims.concepts, *size, contract=right.claims.contract)
         bound = _bound(right, problem)
@@ -142,6 +118,9 @@ def add_overrun(
         )
         shows = own.accepted and not merging.accepted
         return witnessed(shows, summary, m=problem.m, dim=problem.dim, k=problem.k, bound=bound)
+
+    claim, seconds = _id(right, f"bites_at_dim_{size[1]}"), 10 if deep else 0.1
+    return entry(claim, statement, decide, method="witness", seconds=seconds, deep=deep)
 
 
 def _up_to(

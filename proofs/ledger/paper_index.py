@@ -1,33 +1,70 @@
 """What the paper says, and which of the ledger's results bear on each statement.
 
-`claims` are patterns for whole ids, so a new result finds its place by its name.
+This order is the order of `verify` and of docs/claims.md. A topic outside the paper declares its
+`Statement` in its own file.
 """
 
 from __future__ import annotations
 
-import fnmatch
-from typing import NamedTuple
+from dataclasses import dataclass
+from enum import StrEnum
+from fnmatch import fnmatchcase
+
+from clusterproof.proofs.ledger.catalogue import declared
 
 
-class Statement(NamedTuple):
-    """A statement, and the ids of its results, less those in `but`."""
+class Part(StrEnum):
+    """The headings of the index, in order."""
+
+    PAPER = "The paper's results"
+    EARLIER = "Earlier results that the paper cites"
+    OPEN = "The paper's open problems"
+    OTHER = "Other results"
+    GROUND = "The ground that the proofs stand on"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Something that is claimed, and the results that bear on it.
+
+    `claims` are patterns for their whole ids, in order and in any case. `part` says where the
+    statement goes, if a topic declares it.
+    """
 
     title: str
     text: str
     claims: str
-    but: str = ""
-
-    def covers(self, claim: str) -> bool:
-        """Whether the result with this id bears on the statement."""
-
-        def among(patterns: str) -> bool:
-            return any(fnmatch.fnmatchcase(claim.lower(), each) for each in patterns.split())
-
-        return among(self.claims) and not among(self.but)
+    part: Part = Part.OTHER
 
 
-PARTS: dict[str, tuple[Statement, ...]] = {
-    "The paper's results": (
+class Index:
+    """The statements of each part: those listed below, and then the topics' own, by title."""
+
+    def __init__(self) -> None:
+        parts = {part: list(_LISTED.get(part, ())) for part in Part}
+        for statement in sorted(declared(Statement), key=lambda each: each.title):
+            parts[statement.part].append(statement)
+        self.parts = {part: statements for part, statements in parts.items() if statements}
+        self._patterns = [
+            (pattern, statement)
+            for statements in self.parts.values()
+            for statement in statements
+            for pattern in statement.claims.lower().split()
+        ]
+
+    def place(self, claim: str) -> int:
+        """The number of the first pattern that the id matches, or else one past the last."""
+        matching = (n for n, (p, _) in enumerate(self._patterns) if fnmatchcase(claim.lower(), p))
+        return next(matching, len(self._patterns))
+
+    def statement_of(self, claim: str) -> Statement | None:
+        """The statement on which the result with this id bears."""
+        place = self.place(claim)
+        return self._patterns[place][1] if place < len(self._patterns) else None
+
+
+_LISTED = {
+    Part.PAPER: (
         Statement(
             "The game",
             "A learner proposes clusterings, and a teacher answers each with accept, split or "
@@ -44,7 +81,7 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Parity and linear functionals",
             "Algorithm 1 clusters the level sets of a linear functional over a finite field "
             "efficiently. Each merge gives an equation for the secret, and each proposal is pure.",
-            "algorithm1.* clusterfunctional.*",
+            "algorithm1.theorem.* algorithm1.tie.* algorithm1.* ClusterFunctional.*",
         ),
         Statement(
             "The parity example",
@@ -60,13 +97,12 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Hyperplanes",
             "Algorithm 2 clusters k hyperplanes efficiently, for constant d. After the pigeonhole "
             "steps, it needs to follow only a few merges.",
-            "algorithm2.* clusterhyperplanes.*",
-            but="algorithm2.pigeonhole.* algorithm2.threshold",
+            "algorithm2.theorem.* algorithm2.tie.* algorithm2.* ClusterHyperplanes.*",
         ),
         Statement(
             "The information-theoretic lower bound",
             "For k = 2, every learner needs Ω(log|C| / log m) queries.",
-            "counting.* optimum.*",
+            "counting.theorem.* counting.* optimum.*",
         ),
         Statement(
             "The cryptographic lower bound",
@@ -81,49 +117,7 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "corollary.*",
         ),
     ),
-    "Earlier results that the paper cites": (
-        Statement(
-            "Any finite class",
-            "A version-space learner takes O(k log|C|) queries (Awasthi and Zadeh, improving on "
-            "Balcan and Blum).",
-            "halving.*",
-            but="*half*space*",
-        ),
-        Statement(
-            "Intervals, disjunctions and conjunctions",
-            "Each has an efficient learner, conjunctions for constant k (Balcan and Blum).",
-            "*interval* *disjunction* *conjunction*",
-            but="*nois* optimum.* classes.*",
-        ),
-        Statement(
-            "Rectangles",
-            "They have an efficient learner (Awasthi and Zadeh).",
-            "*rectangle*",
-            but="classes.*",
-        ),
-        Statement(
-            "A noisy teacher",
-            "Learning is possible when a merge holds of only a fraction of each cluster (Awasthi "
-            "and Zadeh).",
-            "*nois*",
-            but="contract.*",
-        ),
-    ),
-    "The paper's open problems": (
-        Statement(
-            "A better algorithm for hyperplanes",
-            "`ClusterPolynomial` takes at most C(k + d, d) − 1 queries, which is polynomial for "
-            "constant d or for constant k.",
-            "polynomial.* clusterpolynomial.*",
-        ),
-        Statement(
-            "Half-spaces",
-            "The results below are for fixed d. An efficient learner for general d is still open.",
-            "*half*space*",
-            but="classes.*",
-        ),
-    ),
-    "The ground that the proofs stand on": (
+    Part.GROUND: (
         Statement(
             "The declared bounds",
             "Games are held to the bounds that the learners declare, so each must be the formula "
@@ -152,6 +146,11 @@ PARTS: dict[str, tuple[Statement, ...]] = {
             "Axioms",
             "Each textbook fact that a theorem trusts is evaluated on the real algebra.",
             "axioms.*",
+        ),
+        Statement(
+            "The ledger",
+            "A check that is left out cannot fail, so the ledger looks for what is missing.",
+            "ledger.*",
         ),
     ),
 }

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import fnmatch
-import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib import import_module
 from typing import NamedTuple, TypeVar
 
-from clusterproof.proofs import theorems
 from clusterproof.proofs.kernel.trust import without_failed_axioms
-from clusterproof.proofs.ledger.entry import Entry, Topic
+from clusterproof.proofs.ledger.catalogue import declared, theorem_files
+from clusterproof.proofs.ledger.entry import Entry, unknown
+from clusterproof.proofs.ledger.paper_index import Index
 from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
 from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe, by_value
 from clusterproof.proofs.workers.pool import Pool
@@ -38,11 +37,16 @@ FOR_MODELS = Patience(120, 20)
 FOR_LEARNERS = Patience(30, 20)
 #: The run is red already, and each entry that plays the same learner would hang in its turn.
 AFTER_A_HANG = Patience(3, 3)
+#: Loading a file of lemmas only builds formulas, so it has hung if it takes longer than this.
+_LOADING_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Listing:
-    """Plain data about the entry at `position` in `pickled`. `tests` are names of facts."""
+    """Plain data about the entry at `position` in `pickled`.
+
+    `tests` are names of facts. `places` has the place in the index of each of our own claims.
+    """
 
     pickled: PickledCode[Sequence[Entry]]
     position: int
@@ -52,6 +56,7 @@ class Listing:
     has_proof: bool
     tests: frozenset[str]
     on_pool: Callable[[Pool], Sequence[Finding]] | None
+    places: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
         """`function(entry)`, to be called in a worker."""
@@ -63,24 +68,6 @@ def _call(
     function: Callable[[Entry], T], pickled: PickledCode[Sequence[Entry]], position: int
 ) -> T:
     return function(pickled.open()[position])
-
-
-def entries() -> Iterator[tuple[str, int, Entry]]:
-    """Each entry, with its topic and its position there."""
-    for topic in _topics():
-        for position, entry in enumerate(_entries_of(topic)):
-            yield topic, position, entry
-
-
-def _topics() -> list[str]:
-    modules = pkgutil.walk_packages(theorems.__path__, f"{theorems.__name__}.")
-    topics = [each.name for each in modules if hasattr(import_module(each.name), "ENTRIES")]
-    return sorted(topics, key=lambda topic: _entries_of(topic).place)
-
-
-def _entries_of(topic: str) -> Topic:
-    listed: Topic = import_module(topic).ENTRIES
-    return listed
 
 
 def _list(pickled: PickledCode[Sequence[Entry]], remote: bool = False) -> list[Listing]:
@@ -101,14 +88,26 @@ def _list(pickled: PickledCode[Sequence[Entry]], remote: bool = False) -> list[L
     ]
 
 
+def _entries_of(module: str) -> Sequence[Entry]:
+    return declared(Entry, module)
+
+
 def published() -> list[Listing]:
     """The entries that come with the package."""
-    return [each for topic in _topics() for each in _list(by_recipe(partial(_entries_of, topic)))]
+    # A worker imports only the file of the entry that it decides.
+    recipes = (by_recipe(partial(_entries_of, module)) for module in theorem_files())
+    # One file may import another's entry.
+    listings = {id(each.headings): each for recipe in recipes for each in _list(recipe)}
+    index = Index()
+    return [
+        replace(each, places={h.claim: index.place(h.claim) for h in each.headings})
+        for each in listings.values()
+    ]
 
 
 def unpacked(pool: Pool, pickled: PickledCode[Sequence[Entry]]) -> list[Listing]:
     """A user's entries. Only workers run the code that makes them."""
-    outcome = pool.submit(Job(partial(_list, pickled, pool.remote), patience=60)).result()
+    outcome = pool.submit(Job(partial(_list, pickled, pool.remote), _LOADING_SECONDS)).result()
     if outcome.value is None:
         raise InputError(outcome.refusal or f"loading the lemmas failed: it {outcome.failure}")
     return outcome.value
@@ -119,9 +118,15 @@ def matches(claim: str, pattern: str) -> bool:
     return fnmatch.fnmatchcase(claim.lower(), f"*{pattern.lower()}*")
 
 
+def claims_in(listings: Sequence[Listing], pattern: str = "") -> list[tuple[Heading, Listing]]:
+    """The claims that match, each with its entry, in the order of the index."""
+    found = ((h, each) for each in listings for h in each.headings if matches(h.claim, pattern))
+    return sorted(found, key=lambda pair: pair[1].places.get(pair[0].claim, 0))
+
+
 def select(listings: Sequence[Listing], pattern: str = "", *, deep: bool = False) -> list[Listing]:
     """The entries with a claim that matches. Raises `InputError` if there are none."""
-    matching = [each for each in listings if any(matches(h.claim, pattern) for h in each.headings)]
+    matching = [each for each in listings if claims_in([each], pattern)]
     if chosen := [each for each in matching if deep or not each.deep]:
         return chosen
     if matching:
@@ -171,7 +176,7 @@ def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, S
         if outcome.failure or outcome.value is None:
             # A job may keep a sentence that says what it is doing, in case it is killed at it.
             doing = f". {outcome.value}" if isinstance(outcome.value, str) else ""
-            lost = Finding(verdict=Verdict.UNKNOWN, detail=f"the check {outcome.failure}{doing}")
+            lost = unknown(f"the check {outcome.failure}{doing}")
             yield listing, [lost] * len(listing.headings)
         else:
             yield listing, outcome.value
@@ -188,12 +193,7 @@ def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progre
             progress(done / total, listing.headings[0].claim)
     except KeyboardInterrupt:
         interrupted = True
-    unreached = Finding(verdict=Verdict.UNKNOWN, detail="interrupted before it was decided")
-    results = (
-        Result.of(heading, found.get(heading, unreached))
-        for listing in chosen
-        for heading in listing.headings
-        if matches(heading.claim, pattern)
-    )
+    unreached = unknown("interrupted before it was decided")
+    results = (Result.of(h, found.get(h, unreached)) for h, _ in claims_in(chosen, pattern))
     tested = {listing.headings[0].claim: listing.tests for listing in chosen}
     return without_failed_axioms(Report(tuple(results), interrupted), tested)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.evaluate import Structure
@@ -12,10 +12,12 @@ from clusterproof.proofs.kernel.lemmas import Lemma, Theory
 from clusterproof.proofs.kernel.obligations import support
 from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.trust import SOLVER, theorem_heading
-from clusterproof.proofs.ledger.entry import DERIVED, Entry
-from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
+from clusterproof.proofs.ledger.entry import DERIVED, Entry, entry, exhaustive, unknown
+from clusterproof.proofs.verdicts import Finding, Subject, Verdict
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import InputError
+
+_about_a_model = partial(entry, subject=Subject.MODEL)
 
 
 def _prove(lemma: Lemma) -> Finding:
@@ -40,46 +42,40 @@ def bounded(
     deep: bool = False,
 ) -> Entry:
     """A lemma about symbolic coordinates, at one size. It is large, so is built only if asked."""
-    heading = Heading(
-        claim=claim,
-        statement=statement,
-        source=source,
-        subject=Subject.MODEL,
-        method="Z3, on symbolic coordinates",
-        trusts=(SOLVER,),
-    )
     lemma = cache(build)
 
-    def decide() -> Sequence[Finding]:
+    def decide() -> Finding:
         if axioms := support(lemma())[1]:
             raise ValueError(f"{claim} rests on {axioms[0].name}, which its heading does not list")
         finding = _prove(lemma())
         if finding.verdict is not Verdict.PROVED:
-            return [finding]
-        sizes = {**scope, **finding.scope}
-        return [replace(finding, verdict=Verdict.EXHAUSTIVE, summary=summary, scope=sizes)]
+            return finding
+        return exhaustive(summary, **scope, **finding.scope)
 
-    return Entry((heading,), decide, seconds, deep, proof=lemma)
+    solved = _about_a_model(
+        claim,
+        statement,
+        decide,
+        method="Z3, on symbolic coordinates",
+        source=source,
+        trusts=[SOLVER],
+    )
+    return replace(solved, seconds=seconds, deep=deep, proof=lemma)
 
 
 def tested(theory: Theory, statement: str, source: str = "textbook", prefix: str = "") -> Entry:
     """The theory's axioms hold in its examples."""
-    heading = Heading(
-        claim=f"{prefix}axioms.{theory.name}",
-        statement=statement,
-        source=source,
-        subject=Subject.MODEL,
-        method="each axiom evaluated in plain Python",
-    )
-    axioms = tuple(theory.axioms)
+    claim, axioms = f"{prefix}axioms.{theory.name}", tuple(theory.axioms)
 
-    def decide() -> Sequence[Finding]:
+    def decide() -> Finding:
         try:
-            return [evaluate(axioms, _examples(theory), "structure")]
+            return evaluate(axioms, _examples(theory), "structure")
         except InputError as error:
-            return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))]
+            return unknown(str(error))
 
-    return Entry((heading,), decide, tests=axioms)
+    method = "each axiom evaluated in plain Python"
+    test = _about_a_model(claim, statement, decide, method=method, source=source)
+    return replace(test, tests=axioms)
 
 
 def _examples(theory: Theory) -> Iterator[Structure]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
 from clusterproof.impl.game import play
@@ -10,7 +11,9 @@ from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
 from clusterproof.impl.teachers.strategies import first
 from clusterproof.impl.teachers.turn import Turn
-from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
+from clusterproof.proofs.ledger.entry import Topic, witnessed
+from clusterproof.proofs.theorems.algorithm2.code_checks import layers
+from clusterproof.proofs.theorems.small_problems import cube
 from clusterproof.proofs.verdicts import Finding, Subject
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.concepts.linear import Linear, Parity
@@ -22,13 +25,8 @@ from clusterproof.spec.published.algorithm2 import Algorithm2
 from clusterproof.spec.replies import Split
 from clusterproof.spec.transcript import Round, Transcript
 
-ENTRIES = Topic(50)
-
-
-def _claim(
-    claim: str, statement: str, subject: Subject = Subject.PRINTED
-) -> Callable[[Callable[[], Finding]], object]:
-    return ENTRIES.claim(claim, statement, source=DERIVED, subject=subject, method="witness")
+ENTRIES = Topic()
+_claim = partial(ENTRIES.claim, method="witness", subject=Subject.PRINTED)
 
 
 def _opening(learner: Factory, problem: Problem, target: Partition) -> Transcript:
@@ -57,7 +55,7 @@ def _wasted_round() -> Finding:
     return witnessed(shows, summary, game, n=problem.dim, queries=game.queries)
 
 
-@_claim("algorithm1.tight", "n + 1 queries can be needed, printed or tuned", Subject.CODE)
+@_claim("algorithm1.tight", "n + 1 queries can be needed, printed or tuned", subject=Subject.CODE)
 def _rank_bound_is_tight() -> Finding:
     games = []
     for q, n in product((2, 3, 4), range(1, 7)):
@@ -108,13 +106,16 @@ def _threshold_is_sharp() -> Finding:
     return witnessed(shows, "any two points are collinear", game, m=2, k=2, d=2)
 
 
-@_claim("algorithm2.tight", "k^d − k + 1 queries can be needed, printed or tuned", Subject.CODE)
+@_claim(
+    "algorithm2.tight", "k^d − k + 1 queries can be needed, printed or tuned", subject=Subject.CODE
+)
 def _pigeonhole_bound_is_tight() -> Finding:
     games, sizes = [], [(2, 2), (3, 2), (4, 2), (2, 3)]
     for k, d in sizes:
-        problem = Problem(list(product(range(k), repeat=d)), Hyperplanes(), k)
-        layers = Partition.from_labels(point[0] for point in problem.points)
-        games += [play(each, problem, layers) for each in (Algorithm2, ClusterHyperplanes)]
+        grid = layers(cube(d, k), k)
+        games += [
+            play(each, grid.problem, grid.target) for each in (Algorithm2, ClusterHyperplanes)
+        ]
     shows = all(game.queries == game.problem.m - game.problem.k + 1 for game in games)
     summary = f"the grid of side k, for (k, d) = {', '.join(map(str, sizes))}"
     return witnessed(shows, summary, games[0], games=len(games), sizes=sizes)

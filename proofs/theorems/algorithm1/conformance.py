@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import accumulate, product
+from itertools import accumulate
 
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.proofs.axioms import vector_spaces as spaces
 from clusterproof.proofs.kernel.evaluate import Structure
-from clusterproof.proofs.ledger.conformance_entries import (
-    described,
-    games,
-    named_pair,
-    rules_of,
-    tie,
-)
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.conformance_entries import conformance, games, rules_of
 from clusterproof.proofs.theorems.algorithm1 import proof as model
+from clusterproof.proofs.theorems.game.conformance import described, named_pair
+from clusterproof.proofs.theorems.small_problems import cube
 from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.learner import Factory
@@ -36,7 +31,7 @@ def structures(learner: Factory, *, distinct: bool) -> Iterator[Structure]:
     """The learner's games. Q is worked out from the replies, and not taken from the learner."""
     for game in games(learner, SETTINGS, 8, distinct=distinct):
         points, q, n = list(map(tuple, game.problem.points)), game.problem.k, game.problem.dim
-        algebra, vectors = spaces.meanings(q, n), list(product(range(q), repeat=n))
+        algebra, vectors = spaces.meanings(q, n), cube(n, q)
         dot, minus, extended = (
             algebra[f] for f in (spaces.dot, spaces.vector_minus, spaces.extended)
         )
@@ -56,16 +51,15 @@ def structures(learner: Factory, *, distinct: bool) -> Iterator[Structure]:
         yield described(game, {spaces.Vector: vectors}, algebra | meanings)
 
 
-ENTRIES = Topic(13)
-ENTRIES += [
-    tie(
+ENTRIES = [
+    conformance(
         "algorithm1.tie.printed",
         "On distinct points, the printed Algorithm 1 keeps its model's rules and invariants.",
         FACTS,
         lambda: structures(Algorithm1, distinct=True),
         subject=Subject.PRINTED,
     ),
-    tie(
+    conformance(
         "algorithm1.tie.tuned",
         "ClusterFunctional keeps the rules and invariants of Algorithm 1's model.",
         FACTS,

@@ -12,10 +12,8 @@ from functools import partial
 
 from clusterproof.proofs.kernel.lemmas import Argument, Lemma, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Int, between, constant, constants, parity, total
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER, Entry
 from clusterproof.proofs.ledger.theorem_entries import bounded
-
-ENTRIES = Topic(14)
 
 
 def over_bits(n: int) -> Lemma:
@@ -120,25 +118,25 @@ def modulo(prime: int | None, n: int) -> Lemma:
     return closure
 
 
-def _closure(prime: int | None, n: int, seconds: float, deep: bool = False) -> None:
+def _closure(prime: int | None, n: int, seconds: float, deep: bool = False) -> Entry:
     field = f"GF({prime})" if prime else "GF(p), for every prime p"
-    ENTRIES.append(
-        bounded(
-            f"algorithm1.closure.{f'gf{prime}' if prime else 'any_prime'}.n{n}",
-            f"Over {field}: if x·w = 0, x·a = x·b and u − v = w + c(a − b), then x·u = x·v.",
-            partial(over_bits, n) if prime == 2 else partial(modulo, prime, n),
-            source=PAPER,
-            summary=f"all points and secrets, n = {n} (and less, padded with zeros)",
-            scope={"p": prime or "any", "n": n},
-            seconds=seconds,
-            deep=deep,
-        )
+    return bounded(
+        f"algorithm1.closure.{f'gf{prime}' if prime else 'any_prime'}.n{n}",
+        f"Over {field}: if x·w = 0, x·a = x·b and u − v = w + c(a − b), then x·u = x·v.",
+        partial(over_bits, n) if prime == 2 else partial(modulo, prime, n),
+        source=PAPER,
+        summary=f"all points and secrets, n = {n} (and less, padded with zeros)",
+        scope={"p": prime or "any", "n": n},
+        seconds=seconds,
+        deep=deep,
     )
 
 
-_closure(2, 256, 1)
-_closure(3, 64, 0.5)
-_closure(5, 64, 0.5)
-_closure(None, 64, 0.5)
-_closure(2, 512, 5, deep=True)
-_closure(None, 1024, 10, deep=True)
+ENTRIES = [
+    _closure(2, 256, 1),
+    _closure(3, 64, 0.5),
+    _closure(5, 64, 0.5),
+    _closure(None, 64, 0.5),
+    _closure(2, 512, 5, deep=True),
+    _closure(None, 1024, 10, deep=True),
+]

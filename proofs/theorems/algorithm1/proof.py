@@ -20,7 +20,7 @@ from clusterproof.proofs.axioms.vector_spaces import (
 )
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, constant, forall, implies
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game import proof as game
 from clusterproof.proofs.theorems.game.proof import (
@@ -221,8 +221,7 @@ def rank_bound() -> Argument:
     )
 
 
-ENTRIES = Topic(12)
-ENTRIES += [
+ENTRIES = [
     theorem("algorithm1.theorem.pure", is_pure, PAPER),
     theorem("algorithm1.theorem.queries", rank_bound, PAPER),
     theorem("algorithm1.theorem.one_pair", one_pair),

@@ -6,14 +6,14 @@ from clusterproof.impl.game import play
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.ledger.entry import PAPER, Topic, witnessed
-from clusterproof.proofs.verdicts import Finding, Subject
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.published.algorithm1 import Algorithm1
 from clusterproof.spec.replies import Accept, Reply, reply_naming
 
-ENTRIES = Topic(60)
+ENTRIES = Topic()
 
 SAMPLE = (0b0110, 0b0000, 0b1101, 0b1011, 0b1100, 0b1111, 0b0101)
 SECRET = 0b1010
@@ -46,7 +46,6 @@ def _cosets(vectors: tuple[int, ...]) -> Partition:
     "slides.parity_game",
     "on the slides' sample, the merges x·1011 = x·1010 = x·1111 = 0 lead to the target",
     source=f"{PAPER}, slides",
-    subject=Subject.CODE,
     method="replay",
 )
 def _parity_game() -> Finding:

@@ -1,30 +1,54 @@
-"""The directed cases of the three learners for hyperplanes."""
+"""Hyperplanes, and Algorithm 2 as running code, printed and tuned."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 from types import ModuleType
 
 import numpy as np
 
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME
+from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
+from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.branch_entries import Assertion, Case, Game, Refusal, drawn
-from clusterproof.spec.concepts.dice import Dice
+from clusterproof.proofs.ledger.entry import DERIVED, PAPER
+from clusterproof.proofs.ledger.learner_entries import explored, fuzzed, generated
+from clusterproof.proofs.theorems.groundwork.classes import IsTarget, Rows, Specified, each_cluster
+from clusterproof.proofs.theorems.shipped.declaration import Shipped
+from clusterproof.proofs.theorems.small_problems import SPLIT
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.contract import Noisy
-from clusterproof.spec.errors import TooLarge, WrongClass
-from clusterproof.spec.partition import Partition
+from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem, sample
+from clusterproof.spec.published.algorithm2 import Algorithm2
 
-_PLANES = Hyperplanes()
-_SPLIT = Refusal(Problem([[0], [1]], _PLANES, 2), ValueError, "split", [(0,)])
+REFUSES_A_SPLIT = Refusal(Problem([[0], [1]], Hyperplanes(), 2), ValueError, "split", SPLIT)
+
+
+def hyperplanes(points: Rows) -> IsTarget:
+    """Each cluster lies on an affine hyperplane that holds no other point."""
+    import flint
+
+    rows = [[flint.fmpq(*x.as_integer_ratio()) for x in (*point, Fraction(1))] for point in points]
+
+    def rank(indices: Iterable[int]) -> int:
+        return flint.fmpq_mat([rows[i] for i in indices]).rank()
+
+    def is_cluster(cluster: Cluster) -> bool:
+        # Over Q, a hyperplane through a flat can be turned to miss finitely many points off it.
+        own, others = rank(cluster), set(range(len(points))) - cluster
+        return own <= len(points[0]) and all(rank([*cluster, i]) > own for i in others)
+
+    return each_cluster(is_cluster)
 
 
 def layers(points: Iterable[Sequence[int]], k: int) -> Game:
     """The game whose hyperplanes are the levels of the first coordinate."""
-    problem = Problem(list(points), _PLANES, k)
+    problem = Problem(list(points), Hyperplanes(), k)
     return Game(problem, Partition.from_labels(point[0] for point in problem.points))
 
 
@@ -50,16 +74,18 @@ def _crowd_comes_last(k: int) -> Game:
     return replace(layers(grid + line, k), at_most=len(grid) - (k - 1) + 1)
 
 
-def _mapped(game: Game, scale: int, origin: int = 0) -> Game:
+def mapped(game: Game, scale: int, origin: int = 0) -> Game:
+    """The same game, with each coordinate scaled and then moved."""
     points = [[scale * x + origin for x in point] for point in game.problem.points]
-    return Game(Problem(points, _PLANES, game.problem.k), game.target)
+    return Game(Problem(points, Hyperplanes(), game.problem.k), game.target)
 
 
-def _general(m: int, dim: int, k: int) -> Game:
-    return Game(*sample(_PLANES, m, dim, k))
+def general(m: int, dim: int, k: int) -> Game:
+    """A game on points in general position."""
+    return Game(*sample(Hyperplanes(), m, dim, k))
 
 
-def _pigeonhole_steps(*more: tuple[int, int]) -> Iterator[Game]:
+def pigeonhole_steps(*more: tuple[int, int]) -> Iterator[Game]:
     """Both sides of the threshold at several (k, i), and the steps of every dimension up to 9."""
     for k, i in ((2, 2), (2, 3), (2, 4), (3, 2), (5, 2), (8, 1), (40, 1), *more):
         yield from (full_grid(k, i), crowded(k, i))
@@ -67,28 +93,28 @@ def _pigeonhole_steps(*more: tuple[int, int]) -> Iterator[Game]:
     yield _crowd_comes_last(9)
 
 
-def printed() -> Iterator[Case]:
+def _printed_cases() -> Iterator[Case]:
     """It tries every flat, so its large cases have few points."""
-    yield from _pigeonhole_steps()
-    yield _general(17, 4, 2)  # it takes every dimension's step to keep the bound
-    yield _SPLIT
+    yield from pigeonhole_steps()
+    yield general(17, 4, 2)  # it takes every dimension's step to keep the bound
+    yield REFUSES_A_SPLIT
 
 
-def pigeonhole() -> Iterator[Case]:
+def _tuned_cases() -> Iterator[Case]:
     """Past a few elements, or on long coordinates, it sieves modulo a prime first."""
-    yield from _pigeonhole_steps((2, 5), (3, 3), (4, 3), (300, 1))
+    yield from pigeonhole_steps((2, 5), (3, 3), (4, 3), (300, 1))
     for size in ((40, 3, 3), (30, 4, 2), (90, 2, 8)):
-        yield from drawn(_PLANES, size, 6)
-    yield from drawn(_PLANES, (3000, 3, 3), 1, Noisy("1/3"))
-    yield _general(34, 5, 2)
-    yield _general(400, 3, 12)  # so many that the sieve works in chunks
-    yield _mapped(_general(30, 3, 3), PRIME)
+        yield from drawn(Hyperplanes(), size, 6)
+    yield from drawn(Hyperplanes(), (3000, 3, 3), 1, Noisy("1/3"))
+    yield general(34, 5, 2)
+    yield general(400, 3, 12)  # so many that the sieve works in chunks
+    yield mapped(general(30, 3, 3), PRIME)
     yield layers([(0, 0, 0), (0, 1, 0), (0, 0, 1)], 1)  # a line and one point crowd a plane
     # The sieve suspects both arms of a cross, and the first to collapse takes the middle.
     cross = [*((0, t, 0) for t in range(5)), *((0, 0, t) for t in range(1, 5))]
-    yield _mapped(layers(cross, 4), 1, 2**300)
-    yield _SPLIT
-    yield Refusal(_general(600, 9, 2).problem, TooLarge, "the search for crowded flats")
+    yield mapped(layers(cross, 4), 1, 2**300)
+    yield REFUSES_A_SPLIT
+    yield Refusal(general(600, 9, 2).problem, TooLarge, "the search for crowded flats")
     yield Assertion(_long_products_do_not_overflow)
     yield Assertion(_an_element_knows_its_flat)
 
@@ -109,48 +135,20 @@ def _long_products_do_not_overflow(module: Callable[[str], ModuleType]) -> bool:
     )
 
 
-def polynomial() -> Iterator[Case]:
-    """It changes method at 100 monomials, at 1,000, and where coordinates are long."""
-    yield from _pigeonhole_steps((2, 5), (3, 3), (4, 3), (300, 1))
-    for size in ((30, 3, 3), (16, 4, 2), (20, 2, 5)):
-        yield from drawn(_PLANES, size, 6)
-    yield from drawn(_PLANES, (3000, 3, 3), 1, Noisy("1/3"))
-    # A flat takes in another at a point, and the two together reach further.
-    yield layers([(1, 1, 3), (1, 3, 3), (1, 1, 1), (1, 2, 2), (1, 0, 3)], 2)
-    yield _mapped(full_grid(2, 3), PRIME)  # every tangent looks promising modulo the prime
-    yield layers(product(range(2), repeat=7), 2)  # a sample of the points settles nothing
-    yield from _past_a_hundred_monomials()
-    yield from _past_the_usual_work()
-    yield _SPLIT
-    cubic = Problem([(t, t**3) for t in range(9)], _PLANES, 2)
-    yield Refusal(cubic, WrongClass, "no 2 hyperplanes fit")
+#: The second reading of Algorithm 2's bound.
+PIGEONHOLE_BOUND = {"k^d − k + 1": lambda p: p.k**p.dim - p.k + 1}
+CLASS = Specified(Hyperplanes(), hyperplanes, dims=(2, 3, 1), ks=(2, 3, 2, 4, 1))
+LEARNERS = [
+    Shipped(Algorithm2, cases=_printed_cases, bounds=PIGEONHOLE_BOUND),
+    Shipped(ClusterHyperplanes, cases=_tuned_cases, bounds=PIGEONHOLE_BOUND),
+]
 
-
-def _scattered(m: int, dim: int, k: int) -> list[list[int]]:
-    """Short points, dealt onto k layers and otherwise in general position."""
-    rng = Dice(0)
-    return [[i % k, *(rng.randint(-9, 9) for _ in range(dim - 1))] for i in range(m)]
-
-
-def _past_a_hundred_monomials() -> Iterator[Game]:
-    """There are 105 at k = 2 and d = 13, so 97 points leave too few forms to cut out a point.
-
-    Only the tangents along a line of points lead anywhere.
-    """
-    for length in (0, 3, 4000):
-        line = ([0, t, *[0] * 11] for t in range(length))
-        yield layers([*line, *_scattered(97, 13, 2)], 2)
-
-
-def _past_the_usual_work() -> Iterator[Case]:
-    """The pigeonhole step goes first. It may find crowds, or give up, or leave too many points."""
-    yield _general(15, 8, 8)
-    yield layers([(0, y) for y in range(46)] + [(x, x * x) for x in range(1, 44)], 45)
-    yield layers(_scattered(260, 44, 2), 2)
-    yield Refusal(layers(_scattered(1035, 44, 2), 2).problem, TooLarge, "at most 1,034 points")
-    grid = list(product(range(12), repeat=2))
-    yield layers([*grid[:-1], (11, 2**1200)], 12)
-    yield Refusal(
-        layers(product(range(44), repeat=2), 44).problem, TooLarge, "cannot keep its bounds"
-    )
-    yield Refusal(layers(product(range(45), repeat=2), 44).problem, WrongClass, "no 44 hyperplanes")
+_SOURCE = f"{PAPER}, Algorithm 2; this form of the bound is {DERIVED}"
+(_PRINTED,), (_TUNED,) = candidates(Algorithm2), candidates(ClusterHyperplanes)
+ENTRIES = [
+    *CLASS.entries(),
+    generated(_PRINTED, _SOURCE, (16, 3, 3), 100),
+    generated(_TUNED, _SOURCE, (24, 4, 3), 100),
+    explored(_TUNED, _SOURCE, seconds=1),
+    fuzzed(_TUNED, _SOURCE, [(14, 2, 3), (300, 2, 4), (40, 3, 3), (24, 4, 2), (24, 5, 2)], 100),
+]

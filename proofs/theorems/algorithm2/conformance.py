@@ -17,12 +17,12 @@ from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Model
 from clusterproof.proofs.kernel.terms import Bool, constant, exists, implies
 from clusterproof.proofs.kernel.values import SampleOf
-from clusterproof.proofs.ledger.conformance_entries import described, games, rules_of, tie
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.conformance_entries import conformance, games, rules_of
 from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof as step
 from clusterproof.proofs.theorems.algorithm2 import proof as loop
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_proof import State
 from clusterproof.proofs.theorems.game import proof as game_proof
+from clusterproof.proofs.theorems.game.conformance import described
 from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.algebra import affine_flats as exact
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
@@ -158,9 +158,8 @@ def tuned() -> Iterator[Structure]:
         yield _after(game, game.problem.m, _geometry(game))
 
 
-ENTRIES = Topic(23)
-ENTRIES += [
-    tie(
+ENTRIES = [
+    conformance(
         "algorithm2.tie.printed",
         "On distinct points, the printed Algorithm 2 keeps its model's rules and invariants.",
         [*rules_of(loop.is_pure, loop.query_bound), loop.stays_sound, loop.passed_flats],
@@ -168,7 +167,7 @@ ENTRIES += [
         subject=Subject.PRINTED,
         seconds=1,
     ),
-    tie(
+    conformance(
         "algorithm2.tie.tuned_steps",
         "Each step of ClusterHyperplanes is a collapse of the kind that is proved safe.",
         ONLINE.axioms,
@@ -176,7 +175,7 @@ ENTRIES += [
         noun="step",
         seconds=1,
     ),
-    tie(
+    conformance(
         "algorithm2.tie.tuned",
         "ClusterHyperplanes meets the premises of algorithm2.theorem.any_order.",
         [*rules_of(loop.from_a_sparse_state), proposes, game_proof.following_merges],

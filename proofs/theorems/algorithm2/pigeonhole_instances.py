@@ -1,6 +1,6 @@
 """The pigeonhole step of Algorithm 2: its counting, and its geometry in coordinates.
 
-The geometry for flats of every dimension is in `algorithm2_proof`.
+The geometry for flats of every dimension is in `pigeonhole_proof`.
 """
 
 from __future__ import annotations
@@ -35,10 +35,8 @@ from clusterproof.proofs.kernel.terms import (
     implies,
     total,
 )
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER, Entry
 from clusterproof.proofs.ledger.theorem_entries import bounded, theorem
-
-ENTRIES = Topic(24)
 
 
 @lemma(induction="j")
@@ -168,21 +166,21 @@ def collinear(k: int, d: int) -> Lemma:
     return one_cluster
 
 
-def _geometry(k: int, d: int, seconds: float, deep: bool = False) -> None:
-    ENTRIES.append(
-        bounded(
-            f"algorithm2.pigeonhole.geometry.k{k}_d{d}",
-            "k + 1 distinct collinear points, each on exactly one of k hyperplanes, share one.",
-            partial(collinear, k, d),
-            source=PAPER,
-            summary=f"all real points and hyperplanes, k = {k}, d = {d}",
-            scope={"k": k, "d": d},
-            seconds=seconds,
-            deep=deep,
-        )
+def _geometry(k: int, d: int, seconds: float, deep: bool = False) -> Entry:
+    return bounded(
+        f"algorithm2.pigeonhole.geometry.k{k}_d{d}",
+        "k + 1 distinct collinear points, each on exactly one of k hyperplanes, share one.",
+        partial(collinear, k, d),
+        source=PAPER,
+        summary=f"all real points and hyperplanes, k = {k}, d = {d}",
+        scope={"k": k, "d": d},
+        seconds=seconds,
+        deep=deep,
     )
 
 
-ENTRIES.append(theorem("algorithm2.pigeonhole.counting", pigeonhole, PAPER))
-_geometry(8, 16, 0.6)
-_geometry(32, 64, 35, deep=True)
+ENTRIES = [
+    theorem("algorithm2.pigeonhole.counting", pigeonhole, PAPER),
+    _geometry(8, 16, 0.6),
+    _geometry(32, 64, 35, deep=True),
+]

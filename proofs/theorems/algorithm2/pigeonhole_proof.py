@@ -32,7 +32,7 @@ from clusterproof.proofs.kernel.terms import (
     forall,
     implies,
 )
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
 from clusterproof.proofs.theorems.game import proof as game
@@ -234,8 +234,7 @@ def sound_is_pure(s: State) -> Argument:
     )
 
 
-ENTRIES = Topic(25)
-ENTRIES += [
+ENTRIES = [
     theorem("algorithm2.pigeonhole.flats", crowded_flat, PAPER),
     theorem("algorithm2.pigeonhole.collapse", safe_collapse, PAPER),
 ]

@@ -13,7 +13,7 @@ from clusterproof.proofs.axioms.powers import power
 from clusterproof.proofs.axioms.sets import fullest, labelled, member, size, subset
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, between, constant, forall, implies
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof as step
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
@@ -299,8 +299,7 @@ def query_bound() -> Argument:
     )
 
 
-ENTRIES = Topic(22)
-ENTRIES += [
+ENTRIES = [
     theorem("algorithm2.theorem.pure", is_pure, PAPER, seconds=0.6),
     theorem("algorithm2.theorem.queries", query_bound, seconds=0.6),
     theorem("algorithm2.theorem.any_order", from_a_sparse_state),

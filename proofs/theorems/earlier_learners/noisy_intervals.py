@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from clusterproof.impl.game import rounds
 from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
@@ -11,21 +14,56 @@ from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_sp
 from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals
 from clusterproof.impl.teachers.strategies import stalling
 from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.ledger.branch_entries import Case, Refusal, drawn
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
-from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake
-from clusterproof.proofs.theorems.earlier_learners.intervals import Peeling, last_apart, line
-from clusterproof.proofs.verdicts import Finding, Subject
+from clusterproof.proofs.ledger.mistake_entries import at_scale, can_fail
+from clusterproof.proofs.ledger.paper_index import Part, Statement
+from clusterproof.proofs.theorems.earlier_learners.intervals import Peeling, last_apart
+from clusterproof.proofs.theorems.shipped.declaration import Shipped, ceil_log
+from clusterproof.proofs.theorems.small_problems import LINE, line
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.contract import Contract, Noisy
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Transcript
 
-ENTRIES = Topic(46)
+STATEMENT = Statement(
+    "A noisy teacher",
+    "Learning is possible when a merge holds of only a fraction of each cluster (Awasthi and "
+    "Zadeh).",
+    "noisy.* ClusterNoisyIntervals.*",
+    Part.EARLIER,
+)
+ENTRIES = Topic()
 
 _SOURCE = f"after Awasthi and Zadeh; the learner is reconstructed, and its bound {DERIVED}"
 _MILD, _HARSH = candidates(ClusterNoisyIntervals)
+
+
+def _bound(p: Problem) -> int:
+    assert isinstance(p.contract, Noisy)
+    splits, bites, left = (p.k - 1) * ceil_log(p.m), 0, p.m
+    while left:
+        bites, left = bites + 1, math.floor((1 - p.contract.eta) * left)
+    return splits + (splits + 1) * bites + 1
+
+
+def _cases() -> Iterator[Case]:
+    for eta, size in product(("1/20", "1/2", "2/3", "99/100", "1"), ((30, 1, 4), (400, 1, 3))):
+        yield from drawn(Intervals(), size, 4, Noisy(eta))
+    yield from drawn(Intervals(), (20_000, 1, 2), 2, Noisy("1/2"))
+    pair = Problem([[0], [1]], Intervals(), 2, contract=Noisy("1/2"))
+    yield Refusal(pair, ValueError, "noisier than its contract", [(0,), (0, 1), (0,)])
+
+
+LEARNER = Shipped(
+    ClusterNoisyIntervals,
+    cases=_cases,
+    bounds={"S + (S + 1)λ + 1 (S = (k − 1)⌈log₂ m⌉, λ ≤ 1 + ln(m)/η)": _bound},
+    default_on=[Problem(LINE, Intervals(), 2, contract=Noisy("1/2"))],
+)
 
 
 def _until_repeat(learner: Factory, eta: Fraction) -> Transcript:
@@ -47,7 +85,6 @@ def _until_repeat(learner: Factory, eta: Fraction) -> Transcript:
     "noisy.trusting_merges_fails",
     "a noisy teacher can lead a learner that trusts merges round in a circle for ever",
     source=f"the model is Awasthi and Zadeh's; the witness is {DERIVED}",
-    subject=Subject.CODE,
     method="witness",
     trusts=["the state_key() of ClusterIntervals, which is its cuts"],
 )
@@ -84,7 +121,7 @@ class NoisyPeeling(ClusterNoisyIntervals, Peeling):
 
 
 def _small(contract: Contract) -> list[Problem]:
-    problems = [*(line(m, k) for m in range(1, 6) for k in (1, 2, 3)), line(7)]
+    problems = [line(Intervals(), m, k) for m, k in (*product(range(1, 6), (1, 2, 3)), (7, 2))]
     for repeats in ((0, 1, 1, 2), (1, 0, 1, 1, 0), (2, 0, 2, 1, 2)):
         problems.append(Problem([[x] for x in repeats], Intervals(), 3))
     return [problem.under(contract) for problem in problems]
@@ -95,8 +132,10 @@ for _each in (_MILD, _HARSH):
         explored(_each, _SOURCE, partial(_small, _each.claims.contract)),
         fuzzed(_each, _SOURCE, [(20, 1, 4), (1000, 1, 2)], 40, seconds=0.3),
     ]
-add_large_games(ENTRIES, _HARSH, (10_000, 1, 2), most_splits)
-add_mistake(ENTRIES, _MILD, "queries_at_most", Nibbling, lambda: last_apart(128), stalling)
-add_mistake(ENTRIES, _MILD, "potential", Nibbling, lambda: last_apart(16), stalling)
-add_mistake(ENTRIES, _MILD, "marks_are_pure", Gulping, lambda: last_apart(8), stalling)
-add_mistake(ENTRIES, _MILD, "splits_halve", NoisyPeeling, lambda: last_apart(4))
+ENTRIES += [
+    at_scale(_HARSH, (10_000, 1, 2), most_splits),
+    can_fail(_MILD, "queries_at_most", Nibbling, lambda: last_apart(128), stalling),
+    can_fail(_MILD, "potential", Nibbling, lambda: last_apart(16), stalling),
+    can_fail(_MILD, "marks_are_pure", Gulping, lambda: last_apart(8), stalling),
+    can_fail(_MILD, "splits_halve", NoisyPeeling, lambda: last_apart(4)),
+]

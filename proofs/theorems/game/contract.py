@@ -26,7 +26,7 @@ from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split
 
-ENTRIES = Topic(9)
+ENTRIES = Topic()
 
 MOST_POINTS = 5
 #: Every ratio that a cluster of up to four points can have, and a value on each side of one.

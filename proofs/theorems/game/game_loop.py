@@ -26,7 +26,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split
 
-ENTRIES = Topic(9)
+ENTRIES = Topic()
 
 MOST_POINTS = 4
 #: A whole game costs much more to set up than a round.

@@ -20,7 +20,6 @@ from clusterproof.proofs.kernel.terms import (
     forall,
     implies,
 )
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import theorem
 
 target, k, queries = constant("target", Labelling), constant("k", Int), constant("queries", Int)
@@ -219,8 +218,7 @@ def clusters_bound_queries(a: Point) -> Argument:
     )
 
 
-ENTRIES = Topic(10)
-ENTRIES += [
+ENTRIES = [
     theorem("game.always_a_reply", always_a_reply),
     theorem("game.merge_keeps_pure", merge_keeps_pure),
     theorem("game.pure_is_not_split", pure_is_not_split),

@@ -6,11 +6,9 @@ from clusterproof.proofs.axioms.polynomials import FORMS
 from clusterproof.proofs.axioms.powers import POWERS
 from clusterproof.proofs.axioms.sets import SETS
 from clusterproof.proofs.axioms.vector_spaces import SPACES
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import tested
 
-ENTRIES = Topic(39)
-ENTRIES += [
+ENTRIES = [
     tested(SETS, "The axioms about finite sets hold for the subsets of up to four items."),
     tested(PARTITIONS, "The axioms about partitions hold for labellings of up to four points."),
     tested(POWERS, "The definitions of powers and their sums agree with Python's."),

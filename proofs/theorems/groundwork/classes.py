@@ -1,4 +1,4 @@
-"""Each concept class that has a learner, held to a second statement of its definition.
+"""Holding a concept class to a second statement of it, as each class with a learner must be.
 
 The explorer plays the targets that a class lists, the fuzzer those that it draws, and `play` those
 that it contains. A mistake there changes which games are played, and breaks none of them.
@@ -8,29 +8,20 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import cycle, product
 from typing import Any, NamedTuple
 
 from clusterproof.proofs.checking.generators.lookup import generator_for
-from clusterproof.proofs.ledger.entry import DERIVED, Topic
-from clusterproof.proofs.theorems.groundwork import class_definitions as defined
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
-from clusterproof.spec.concepts.all_partitions import AllPartitions
-from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
+from clusterproof.proofs.ledger.entry import Entry, entry, exhaustive, refuted, sampled, vacuous
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size, partitions
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.concepts.disjunctions import Disjunctions
-from clusterproof.spec.concepts.half_spaces import HalfSpaces
-from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.partition import Partition
+from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
-
-ENTRIES = Topic(86)
 
 _HAIR = Fraction(1, 10**30)
 #: The coordinates of one problem all come from one of these, so its points often line up or repeat.
@@ -53,37 +44,70 @@ DRAWN_POINT_COUNTS = (1, 2, 7, 12, 33)
 DRAWS = 60
 
 
+Rows = Sequence[Sequence[Fraction]]
+#: Whether these clusters are a target, if k allows so many.
+IsTarget = Callable[[Iterable[Cluster]], bool]
+
+
 class Specified(NamedTuple):
-    """A class, its definition, and what its problems are made from."""
+    """A class and a second statement of it, with the sizes and coordinates to try them on.
+
+    Write `definition` from the class's meaning, with plain sets, exact fractions and outside
+    libraries. It must share no code with the class.
+    """
 
     concepts: ConceptClass
-    definition: defined.Definition
-    coordinates: Sequence[Sequence[object]]
+    definition: Callable[[Rows], IsTarget]
     dims: Sequence[int]
     ks: Sequence[int]
+    coordinates: Sequence[Sequence[object]] = RATIONALS
+
+    def entries(self) -> list[Entry]:
+        """The two results that hold the class to its definition."""
+        return [
+            entry(
+                f"classes.{self.concepts.slug}.members",
+                "`contains` and `targets` give just the definition's targets, among all partitions "
+                "of chosen small problems",
+                lambda: compare(self, chosen_problems(self)),
+                method="enumeration, against a second statement of the class",
+            ),
+            entry(
+                f"classes.{self.concepts.slug}.draws",
+                "what `sample` and `hard_case` draw is a target by the definition, of the right "
+                "size; `contains` agrees with the definition on it, and on it with one point moved",
+                lambda: check_draws(self),
+                method="sampling, against a second statement of the class",
+            ),
+        ]
 
 
-def _linear(p: int, e: int, dims: Sequence[int]) -> Specified:
-    q = p**e
-    return Specified(Linear(q), partial(defined.linear, p, e), [range(q)], dims, (q,))
+class WithParameters(NamedTuple):
+    """Declare one for a built-in class that takes arguments. Its tiny games are solved on these."""
+
+    instances: Sequence[ConceptClass]
 
 
-CLASSES = [
-    Specified(AllPartitions(), defined.all_partitions, RATIONALS, (1,), (1, 2, 3, 4, 6)),
-    _linear(2, 1, (3, 2, 4, 1, 6)),
-    _linear(3, 1, (2, 3, 1, 4)),
-    _linear(2, 2, (2, 3, 2, 1)),
-    # In the larger fields, it takes a search to tell whether one secret parts all the clusters.
-    _linear(5, 1, (2, 3, 2, 1)),
-    _linear(7, 1, (2, 3, 2, 1)),
-    _linear(3, 2, (2, 2, 1)),
-    Specified(Hyperplanes(), defined.hyperplanes, RATIONALS, (2, 3, 1), (2, 3, 2, 4, 1)),
-    Specified(HalfSpaces(), defined.half_spaces, RATIONALS, (2, 1, 3), (2,)),
-    Specified(Intervals(), defined.boxes, RATIONALS, (1,), (2, 3, 2, 4, 1)),
-    Specified(Rectangles(), defined.boxes, RATIONALS, (2, 3, 1), (2, 3, 2, 4, 1)),
-    Specified(Disjunctions(), defined.disjunctions, BITS, (3, 4, 6, 2), (3, 2, 4, 5, 1)),
-    Specified(Conjunctions(), defined.conjunctions, BITS, (3, 4, 6, 2), (3, 2, 4, 5, 1)),
-]
+def exact_rows(points: Iterable[Iterable[Any]]) -> Rows:
+    """Each coordinate as the number that it prints as, and a truth value as 0 or 1."""
+    return [[Fraction(int(x) if x in (0, 1) else str(x)) for x in point] for point in points]
+
+
+def meeting_all(conditions: Sequence[set[int]], m: int) -> IsTarget:
+    """Each cluster is just the points that meet all of some of these conditions."""
+
+    def is_cluster(cluster: Cluster) -> bool:
+        # If some conditions describe it, so do all those that hold throughout it.
+        return cluster == set(range(m)).intersection(*(c for c in conditions if c >= cluster))
+
+    return each_cluster(is_cluster)
+
+
+def each_cluster(is_cluster: Callable[[Cluster], bool]) -> IsTarget:
+    """The targets are the partitions whose every cluster passes this test."""
+    remembered = cache(is_cluster)
+    return lambda clusters: all(map(remembered, clusters))
+
 
 #: Rows of coordinates as a user would write them, and k.
 Chosen = tuple[Any, int]
@@ -135,7 +159,7 @@ def compare(specified: Specified, problems: Iterable[Chosen]) -> Finding:
     shapes, inside, outside = Counter[Size](), 0, 0
     for rows, k in problems:
         problem = Problem(rows, specified.concepts, k)
-        is_target = specified.definition(defined.exact_rows(rows))
+        is_target = specified.definition(exact_rows(rows))
         tried = list(partitions(problem.m, problem.m))
         right = {each for each in tried if len(each) <= k and is_target(each)}
         for form, given in _answers(problem, tried):
@@ -149,24 +173,18 @@ def compare(specified: Specified, problems: Iterable[Chosen]) -> Finding:
         inside, outside = inside + len(right), outside + len(tried) - len(right)
     if not (inside and outside):
         detail = f"{inside:,} partitions were targets and {outside:,} were not; it takes both kinds"
-        return Finding(verdict=Verdict.VACUOUS, detail=detail)
+        return vacuous(detail)
     summary = (
         f"{shapes.total()} chosen problems ({extent(shapes)}): {inside:,} partitions are targets "
         f"and {outside:,} are not"
     )
-    scope = {
-        "problems": shapes.total(),
-        "targets": inside,
-        "others": outside,
-        "shapes": listed(shapes),
-    }
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
+    counts = {"problems": shapes.total(), "targets": inside, "others": outside}
+    return exhaustive(summary, **counts, shapes=listed(shapes))
 
 
 def _departure(form: str, problem: Problem, target: Partition, right: set[Partition]) -> Finding:
     verb = "leaves out" if target in right else "takes in"
-    detail = f"`{form}` {verb} {target.lists()}, and the definition does not, on {problem!r}"
-    return Finding(verdict=Verdict.REFUTED, detail=detail)
+    return refuted(f"`{form}` {verb} {target.lists()}, and the definition does not, on {problem!r}")
 
 
 def _near_misses(target: Partition, rng: random.Random) -> Iterator[Partition]:
@@ -187,21 +205,19 @@ def check_draws(specified: Specified) -> Finding:
             rows, labels = draw(Dice(seed), *size)
             problem, target = Problem(rows, concepts, size.k), Partition.from_labels(labels)
             fits = (problem.m, problem.dim, target.m) == (size.m, size.dim, size.m)
-            is_target = specified.definition(defined.exact_rows(rows))
+            is_target = specified.definition(exact_rows(rows))
             if not (fits and len(target) <= size.k and is_target(target)):
-                detail = (
+                return refuted(
                     f"`{draw.__name__}` with Dice({seed}) gives no target of {size}: it gives "
                     f"{target.lists()} on {problem!r}"
                 )
-                return Finding(verdict=Verdict.REFUTED, detail=detail)
             contains = partial(concepts.contains, problem.points, size.k)
             for each in (target, *_near_misses(target, random.Random(seed))):
                 if contains(each) != (right := is_target(each)):
                     return _departure("contains", problem, each, {each} if right else set())
             shapes[size] += 1
     summary = f"{shapes.total()} seeded draws at chosen sizes ({extent(shapes)})"
-    scope = {"draws": shapes.total(), "shapes": listed(shapes)}
-    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
+    return sampled(summary, draws=shapes.total(), shapes=listed(shapes))
 
 
 def extent(shapes: Iterable[Size]) -> str:
@@ -213,33 +229,3 @@ def extent(shapes: Iterable[Size]) -> str:
 def listed(shapes: Counter[Size]) -> list[dict[str, int]]:
     """Each shape and how often it was tried, for a result's scope."""
     return [{**size._asdict(), "count": count} for size, count in sorted(shapes.items())]
-
-
-def _on_chosen_problems(specified: Specified) -> Finding:
-    return compare(specified, chosen_problems(specified))
-
-
-for _each in CLASSES:
-    for _name, _statement, _method, _decide in (
-        (
-            "members",
-            "`contains` and `targets` give just the definition's targets, among all partitions of "
-            "chosen small problems",
-            "enumeration",
-            _on_chosen_problems,
-        ),
-        (
-            "draws",
-            "what `sample` and `hard_case` draw is a target by the definition, of the right size; "
-            "`contains` agrees with the definition on it, and on it with one point moved",
-            "sampling",
-            check_draws,
-        ),
-    ):
-        ENTRIES.claim(
-            f"classes.{_each.concepts.slug}.{_name}",
-            _statement,
-            source=DERIVED,
-            subject=Subject.CODE,
-            method=f"{_method}, against a second statement of the class",
-        )(partial(_decide, _each))

@@ -29,7 +29,7 @@ from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 
-ENTRIES = Topic(88)
+ENTRIES = Topic()
 
 
 class Games(NamedTuple):

@@ -44,7 +44,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split, named_points
 
-ENTRIES = Topic(87)
+ENTRIES = Topic()
 
 #: Every target has two clusters, so following merges takes three queries.
 PROBLEM = Problem([[0], [1], [2], [3]], AllPartitions(), 2)

@@ -2,35 +2,68 @@
 
 from __future__ import annotations
 
-from itertools import product
+from collections.abc import Iterator
 
-from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces
 from clusterproof.impl.learners.halving import Halving
-from clusterproof.impl.teachers.strategies import stalling
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.judge.candidate import candidates
+from clusterproof.proofs.ledger.branch_entries import Case, Game, Refusal, drawn
 from clusterproof.proofs.ledger.entry import DERIVED, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
-from clusterproof.proofs.ledger.mistake_entries import add_large_games, add_mistake, add_overrun
-from clusterproof.proofs.verdicts import Finding, Subject
+from clusterproof.proofs.ledger.mistake_entries import at_scale, can_fail
+from clusterproof.proofs.ledger.paper_index import Part, Statement
+from clusterproof.proofs.theorems.groundwork.classes import IsTarget, Rows, Specified
+from clusterproof.proofs.theorems.shipped.declaration import Shipped, floor_log
+from clusterproof.proofs.theorems.small_problems import LINE, SPLIT, cube, line
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.all_partitions import AllPartitions
-from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
-from clusterproof.spec.concepts.linear import Parity
-from clusterproof.spec.partition import Proposal
+from clusterproof.spec.concepts.boxes import Intervals, Rectangles
+from clusterproof.spec.concepts.hyperplanes import Hyperplanes
+from clusterproof.spec.concepts.linear import Linear, Parity
+from clusterproof.spec.contract import Noisy
+from clusterproof.spec.errors import TooLarge, WrongClass
+from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem
 
-ENTRIES = Topic(41)
+STATEMENT = Statement(
+    "Any finite class",
+    "A version-space learner takes O(k log|C|) queries (Awasthi and Zadeh, improving on Balcan and "
+    "Blum).",
+    "halving.theorem.* halving.tie Halving.*",
+    Part.EARLIER,
+)
 
 _SOURCE = f"after Balcan and Blum, and Awasthi and Zadeh; this learner and bound are {DERIVED}"
 _ANY, _PARITY, _HYPERPLANES = candidates(Halving)
-(_HALF_SPACES,) = candidates(ClusterHalfSpaces)
 
 
-class Timid(Halving):
-    """Joins points only where every remaining target does."""
+def all_partitions(points: Rows) -> IsTarget:
+    """Any clusters will do."""
+    return lambda clusters: True
 
-    def majority(self, count: int) -> int:
-        return count
+
+def _cases() -> Iterator[Case]:
+    yield from drawn(AllPartitions(), (8, 1, 4), 4)
+    yield from drawn(Parity(), (200, 11, 2), 2)
+    yield from drawn(Intervals(), (30, 1, 4), 4)
+    yield from drawn(Rectangles(), (10, 2, 3), 4)
+    # There are more labels than a byte holds.
+    yield Game(line(Linear(257), 257), Partition.singletons(257))
+    yield from drawn(Intervals(), (8, 1, 3), 2, Noisy(1))
+    three = line(Intervals(), 3, 1)
+    yield Refusal(three.under(Noisy("2/3")), WrongClass, "needs merges to be true")
+    yield Refusal(three, ValueError, "no target in the class allows", SPLIT)
+    yield Refusal(Problem([[0]] * 30, AllPartitions(), 3), TooLarge, "has to list every target")
+    yield Refusal(Problem(cube(2), Hyperplanes(), 1), WrongClass, "has no target")
+
+
+CLASS = Specified(AllPartitions(), all_partitions, dims=(1,), ks=(1, 2, 3, 4, 6))
+LEARNER = Shipped(
+    Halving,
+    cases=_cases,
+    bounds={"⌊log₂|C|⌋ + 1": lambda p: floor_log(len(p.targets())) + 1},
+    default_on=[Problem(LINE, AllPartitions(), 3)],
+)
 
 
 class Rash(Halving):
@@ -41,60 +74,31 @@ class Rash(Halving):
 
 
 def _alternating() -> tuple[Problem, Proposal]:
-    return Problem([[x] for x in range(6)], AllPartitions(), 2), [[0, 2, 4], [1, 3, 5]]
+    return line(AllPartitions(), 6, 2), [[0, 2, 4], [1, 3, 5]]
 
 
-def _uncut_line() -> tuple[Problem, Proposal]:
-    return Problem([[x] for x in range(8)], HalfSpaces()), [range(8)]
-
-
+ENTRIES = Topic()
 ENTRIES += [
+    *CLASS.entries(),
     explored(_ANY, _SOURCE, seconds=0.2),
     fuzzed(_ANY, _SOURCE, [(11, 1, 2), (7, 1, 4)], 30, seconds=0.1),
     explored(_PARITY, _SOURCE, seconds=5, deep=True),
     fuzzed(_PARITY, _SOURCE, [(12, 4, 2), (60, 7, 2)], 30, seconds=0.1),
     explored(_HYPERPLANES, _SOURCE, seconds=1, deep=True),
     fuzzed(_HYPERPLANES, _SOURCE, [(11, 2, 3), (30, 2, 2), (8, 3, 2)], 30, seconds=0.2),
+    at_scale(_PARITY, (150, 8, 2), seconds=0.1),
+    can_fail(_ANY, "queries_at_most", Rash, _alternating),
+    can_fail(_ANY, "halves", Rash, _alternating),
 ]
-add_large_games(ENTRIES, _PARITY, (150, 8, 2), seconds=0.1)
-add_mistake(ENTRIES, _ANY, "queries_at_most", Rash, _alternating)
-add_mistake(ENTRIES, _ANY, "halves", Rash, _alternating)
 
 
 @ENTRIES.claim(
     "Halving.parity.tight",
     "⌊log₂|C|⌋ + 1 queries can be needed",
-    source=DERIVED,
-    subject=Subject.CODE,
     method="witness",
 )
 def _bound_is_tight() -> Finding:
-    cube = Problem(list(product((0, 1), repeat=3)), Parity())
-    game, count = explore(Halving, cube).worst_game, len(cube.targets())
+    problem = Problem(cube(3), Parity())
+    game, count = explore(Halving, problem).worst_game, len(problem.targets())
     summary = f"{game.queries} queries for the {count} targets on GF(2)³"
     return witnessed(game.queries == count.bit_length(), summary, game, targets=count)
-
-
-ENTRIES += [
-    explored(_HALF_SPACES, DERIVED, seconds=0.8),
-    fuzzed(_HALF_SPACES, DERIVED, [(150, 1, 2), (24, 2, 2), (12, 3, 2), (9, 4, 2)], 40),
-]
-add_large_games(ENTRIES, _HALF_SPACES, (100, 2, 2))
-add_overrun(ENTRIES, _HALF_SPACES, (20, 2, 2))
-add_mistake(ENTRIES, _HALF_SPACES, "queries_at_most", Timid, _uncut_line, stalling)
-add_mistake(ENTRIES, _HALF_SPACES, "halves", Timid, _uncut_line, stalling)
-
-
-@ENTRIES.claim(
-    "ClusterHalfSpaces.half_spaces.count",
-    "points in general position have Σ C(m − 1, i) targets (i ≤ d), the count in the bound",
-    source="Cover's count of separable dichotomies",
-    subject=Subject.CODE,
-    method="witness",
-)
-def _count_is_reached() -> Finding:
-    curves = [[[t**i for i in range(1, d + 1)] for t in range(12)] for d in range(1, 5)]
-    counts = [len(Problem(curve, HalfSpaces()).targets()) for curve in curves]
-    summary = f"{', '.join(map(str, counts))} targets for 12 points on the moment curve, d ≤ 4"
-    shows = counts == [cover_count(12, len(curve[0])) for curve in curves]
-    return witnessed(shows, summary, m=12, targets=counts)

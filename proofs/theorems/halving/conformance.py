@@ -8,15 +8,8 @@ from itertools import accumulate
 from clusterproof.impl.learners.halving import Halving
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.values import SampleOf
-from clusterproof.proofs.ledger.conformance_entries import (
-    Setting,
-    described,
-    games,
-    named_pair,
-    rules_of,
-    tie,
-)
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.conformance_entries import Setting, conformance, games, rules_of
+from clusterproof.proofs.theorems.game.conformance import described, named_pair
 from clusterproof.proofs.theorems.halving import proof as model
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.boxes import Intervals
@@ -66,9 +59,8 @@ def _halving(game: Transcript) -> Structure:
     return described(game, domains, meanings)
 
 
-ENTRIES = Topic(35)
-ENTRIES += [
-    tie(
+ENTRIES = [
+    conformance(
         "halving.tie",
         "Halving keeps its model's rules and invariant.",
         [*rules_of(model.halving_bound), model.split_halves, model.merge_halves, model.invariant],

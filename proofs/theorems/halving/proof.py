@@ -11,7 +11,6 @@ from clusterproof.proofs.axioms.powers import power
 from clusterproof.proofs.axioms.sets import Item, Set, is_the_set, member, size
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, Term, choose, constant, implies
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game.proof import is_split, played, queries, rejected
 
@@ -179,5 +178,4 @@ def halving_bound() -> Argument:
     )
 
 
-ENTRIES = Topic(34)
-ENTRIES.append(theorem("halving.theorem.queries", halving_bound))
+ENTRIES = [theorem("halving.theorem.queries", halving_bound)]

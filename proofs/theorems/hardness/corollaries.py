@@ -10,9 +10,21 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from clusterproof.impl.hardness import translations
-from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.ledger.entry import (
+    DERIVED,
+    Entry,
+    entry,
+    exhaustive,
+    refuted,
+    sampled,
+    vacuous,
+)
+from clusterproof.proofs.theorems.groundwork.classes import WithParameters
+from clusterproof.proofs.theorems.small_problems import cube
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.hardness.automata import Automata
+from clusterproof.spec.hardness.boolean_formulas import Formulas
 from clusterproof.spec.hardness.bounded_devices import Device, Devices, partition_of
 from clusterproof.spec.hardness.branching_programs import ACCEPT, REJECT, Program, Read
 from clusterproof.spec.hardness.keyed_families import partition_by
@@ -21,7 +33,7 @@ from clusterproof.spec.hardness.threshold_circuits import Circuit, Gate, Thresho
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 
-ENTRIES = Topic(81)
+SMALL = WithParameters([Automata(2), Formulas(2), ThresholdCircuits(1, 1)])
 
 
 class Case(NamedTuple):
@@ -34,31 +46,27 @@ class Case(NamedTuple):
     concepts: Devices[Any]
 
 
-def _cube(n: int) -> Points:
-    return list(product((0, 1), repeat=n))
-
-
 def _keys() -> Iterator[tuple[NaorReingold, int]]:
     for family in (NaorReingold(5, 7, 11), NaorReingold(3, 11, 23)):
         yield from ((family, Dice(seed).randrange(family.keys)) for seed in range(3))
 
 
 def _as_circuit(family: NaorReingold, key: int) -> Case:
-    cube, circuit = _cube(family.n), translations.to_circuit(family, key)
-    target = partition_by(family.function(key), cube)
-    return Case((family, key), target, circuit, cube, translations.circuits_for(family))
+    inputs, circuit = cube(family.n), translations.to_circuit(family, key)
+    target = partition_by(family.function(key), inputs)
+    return Case((family, key), target, circuit, inputs, translations.circuits_for(family))
 
 
 def _as_formula(circuit: Circuit, circuits: ThresholdCircuits) -> Case:
-    cube, formulas = _cube(circuit.n), translations.formulas_for(circuits, circuit.n)
+    inputs, formulas = cube(circuit.n), translations.formulas_for(circuits, circuit.n)
     formula = translations.to_formula(circuit)
-    return Case(circuit, partition_of(circuit, cube), formula, cube, formulas)
+    return Case(circuit, partition_of(circuit, inputs), formula, inputs, formulas)
 
 
 def _as_automaton(program: Program) -> Case:
-    cube, automaton = _cube(program.n), translations.to_automaton(program)
-    words = [translations.repeated(program, x) for x in cube]
-    target = partition_by(program, cube)
+    inputs, automaton = cube(program.n), translations.to_automaton(program)
+    words = [translations.repeated(program, x) for x in inputs]
+    target = partition_by(program, inputs)
     return Case(program, target, automaton, words, translations.automata_for(program))
 
 
@@ -98,23 +106,20 @@ def _toy_formulas() -> Iterator[Case]:
 def _toy_automata() -> Iterator[Case]:
     for family, key in _keys():
         case = _as_automaton(translations.to_program(family, key))
-        yield case._replace(target=partition_by(family.function(key), _cube(family.n)))
+        yield case._replace(target=partition_by(family.function(key), cube(family.n)))
 
 
-def _check(cases: Iterable[Case], verdict: Verdict, what: str) -> Finding:
+def _check(cases: Iterable[Case], green: Callable[..., Finding], what: str) -> Finding:
     count, proper = 0, 0
     for source, target, device, points, concepts in cases:
         if not concepts.admits(device):
-            detail = f"the translation of {source!r:.300} is outside {concepts!r}"
-            return Finding(verdict=Verdict.REFUTED, detail=detail)
+            return refuted(f"the translation of {source!r:.300} is outside {concepts!r}")
         if (made := partition_of(device, points)) != target:
-            detail = f"the translation of {source!r:.300} makes {made!r}, not {target!r}"
-            return Finding(verdict=Verdict.REFUTED, detail=detail)
+            return refuted(f"the translation of {source!r:.300} makes {made!r}, not {target!r}")
         count, proper = count + 1, proper + (len(target) == 2)
     if not proper:
-        return Finding(verdict=Verdict.VACUOUS, detail="every function was constant")
-    scope = {"cases": count, "not_constant": proper}
-    return Finding(verdict=verdict, summary=f"{count:,} {what}, on every input", scope=scope)
+        return vacuous("every function was constant")
+    return green(f"{count:,} {what}, on every input", cases=count, not_constant=proper)
 
 
 _STATEMENTS = {
@@ -127,21 +132,16 @@ _STATEMENTS = {
 }
 
 
-def _step(
-    claim: str, what: str, cases: Callable[[], Iterable[Case]], seconds: float = 0.1
-) -> Entry:
-    sampled = claim.endswith(".toy")
-    verdict = Verdict.SAMPLED if sampled else Verdict.EXHAUSTIVE
-    ENTRIES.claim(
+def _step(claim: str, what: str, cases: Callable[[], Iterable[Case]], **options: Any) -> Entry:
+    is_sampled = claim.endswith(".toy")
+    return entry(
         f"corollary.step.{claim}",
         _STATEMENTS[claim.partition(".")[0]],
+        lambda: _check(cases(), sampled if is_sampled else exhaustive, what),
         source=f"the translation and its size are {DERIVED}",
-        subject=Subject.CODE,
-        method="seeded keys" if sampled else "enumeration",
-        seconds=seconds,
-        deep=seconds > 1,
-    )(lambda: _check(cases(), verdict, what))
-    return ENTRIES[-1]
+        method="seeded keys" if is_sampled else "enumeration",
+        **options,
+    )
 
 
 _TOYS = "Naor–Reingold keys"
@@ -156,24 +156,13 @@ AUTOMATA = [
           lambda: _every_program(2, 2)),
     _step("automata.toy", _TOYS, _toy_automata),
 ]  # fmt: skip
-_step(
-    "circuits.keys", "keys, all for 1 bit modulo 77", lambda: _every_key(NaorReingold(1, 7, 11)), 15
-)
-_step(
-    "formulas.circuits",
-    "circuits, all with 2 inputs, 2 gates and weights ±1 or 0",
-    lambda: _every_circuit(2, 2, 1),
-    2,
-)
-_step(
-    "formulas.weights",
-    "gates, all with 3 inputs and weights up to ±3",
-    lambda: _every_circuit(3, 1, 3),
-    2,
-)
-_step(
-    "automata.larger",
-    "programs, all with 3 configurations on 2 bits",
-    lambda: _every_program(2, 3),
-    10,
-)
+DEEP = [
+    _step("circuits.keys", "keys, all for 1 bit modulo 77",
+          lambda: _every_key(NaorReingold(1, 7, 11)), seconds=15, deep=True),
+    _step("formulas.circuits", "circuits, all with 2 inputs, 2 gates and weights ±1 or 0",
+          lambda: _every_circuit(2, 2, 1), seconds=2, deep=True),
+    _step("formulas.weights", "gates, all with 3 inputs and weights up to ±3",
+          lambda: _every_circuit(3, 1, 3), seconds=2, deep=True),
+    _step("automata.larger", "programs, all with 3 configurations on 2 bits",
+          lambda: _every_program(2, 3), seconds=10, deep=True),
+]  # fmt: skip

@@ -19,8 +19,17 @@ from clusterproof.impl.learners.conjunctions import ClusterConjunctions
 from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.halving import Halving
-from clusterproof.proofs.ledger.entry import PAPER, Topic, witnessed
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.ledger.entry import (
+    PAPER,
+    Topic,
+    exhaustive,
+    refuted,
+    sampled,
+    vacuous,
+    witnessed,
+)
+from clusterproof.proofs.theorems.small_problems import cube
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.explicit import Explicit
@@ -31,8 +40,8 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.query_bounds import halving_bound
 
-ENTRIES = Topic(80)
-_claim = partial(ENTRIES.claim, source=PAPER, subject=Subject.CODE)
+ENTRIES = Topic()
+_claim = partial(ENTRIES.claim, source=PAPER)
 _SEEDED = "the distinguisher, seeded"
 
 
@@ -42,17 +51,15 @@ _SEEDED = "the distinguisher, seeded"
     method="every key",
 )
 def _no_key_is_missed() -> Finding:
-    cube = list(product((0, 1), repeat=5))
     cases = (ClusterFunctional, Parities(5)), (Halving, Hmac(5, 4))
     for learner, family in cases:
-        problem, bound = Problem(cube, family.concepts), halving_bound(family.keys)
+        problem, bound = Problem(cube(5), family.concepts), halving_bound(family.keys)
         for key in range(family.keys):
             if (end := ending(learner, problem, family.function(key), bound)) != Ending.FINISHED:
-                detail = f"{name_of(learner)} {end.value} on key {key} of {family!r}"
-                return Finding(verdict=Verdict.REFUTED, detail=detail)
+                return refuted(f"{name_of(learner)} {end.value} on key {key} of {family!r}")
     keys = sum(family.keys for _, family in cases)
     summary = f"all {keys} keys of two families, on {{0, 1}}⁵"
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope={"keys": keys, "m": 32})
+    return exhaustive(summary, keys=keys, m=32)
 
 
 class _Guessing(Halving):
@@ -70,7 +77,7 @@ class _Guessing(Halving):
 )
 def _few_false_alarms() -> Finding:
     # At two queries the lemma allows 16 of the 32 partitions, and at three it allows them all.
-    points = list(product((0, 1), repeat=3))[:6]
+    points = cube(3)[:6]
     tables = [dict(zip(points, values, strict=True)) for values in product((0, 1), repeat=6)]
     by_one_bit = [Partition.from_labels(bits) for bits in zip(*points, strict=True)]
     cases: list[tuple[Factory, Problem]] = [
@@ -84,16 +91,14 @@ def _few_false_alarms() -> Finding:
         passed.append(endings.count(Ending.FINISHED))
         if passed[-1] > false_alarm(problem.m, queries) * len(tables):
             detail = f"{name_of(learner)} finishes on {passed[-1]} functions in {queries} queries"
-            return Finding(verdict=Verdict.REFUTED, detail=detail)
+            return refuted(detail)
         # A learner that never finishes meets any such limit.
         if queries == 2 and not passed[-1]:
-            detail = f"with {name_of(learner)}, no function was called keyed"
-            return Finding(verdict=Verdict.VACUOUS, detail=detail)
+            return vacuous(f"with {name_of(learner)}, no function was called keyed")
     summary = (
         f"all {len(tables)} functions on 6 points, for {len(cases)} learners and 1 or 2 queries"
     )
-    scope = {"functions": len(tables), "m": 6, "called_keyed": passed}
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
+    return exhaustive(summary, functions=len(tables), m=6, called_keyed=passed)
 
 
 STEPS = tuple(ENTRIES)
@@ -188,16 +193,16 @@ def _real_key(key_bits: int, trials: int) -> Finding:
         control = measure(easy, trials=_CONTROL_TRIALS)
         if not _breaks(control):
             detail = f"{name} fails its control, a family inside its own class: it has {control!r}"
-            return Finding(verdict=Verdict.VACUOUS, detail=detail)
+            return vacuous(detail)
         found[name], controls[name] = measure(family, trials=trials), _scope(control)
     name, best = max(found.items(), key=lambda item: item[1].keyed + item[1].random)
     runs = {each: _scope(found[each]) for each in found}
-    scope = {"key_bits": key_bits, **runs, "controls": controls}
+    scope: dict[str, Any] = {"key_bits": key_bits, **runs, "controls": controls}
     # Chance alone lets a learner finish in under one game in a million.
     if best.keyed or best.random:
-        return Finding(verdict=Verdict.REFUTED, detail=f"{name} has {best!r}", scope=scope)
+        return refuted(f"{name} has {best!r}", **scope)
     summary = f"each of {', '.join(found)} breaks its control, and then has {best!r}"
-    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
+    return sampled(summary, **scope)
 
 
 for _bits, _trials, _seconds in ((128, 20, 1.2), (256, 200, 25)):

@@ -1,7 +1,6 @@
 """The cryptographic lower bound and its corollaries, with what each assumes, cites and checks."""
 
 from clusterproof.proofs.ledger.conditional_entries import Conditional, conditionals
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.theorems.hardness import corollaries, reduction
 from clusterproof.proofs.theorems.lower_bounds import counting_proof
 
@@ -44,5 +43,4 @@ LOGSPACE = Conditional(
     steps=[*THEOREM.steps, *corollaries.AUTOMATA],
 )
 
-ENTRIES = Topic(82)
-ENTRIES.append(conditionals(THEOREM, FACTORING, LOGSPACE))
+ENTRIES = [conditionals(THEOREM, FACTORING, LOGSPACE)]

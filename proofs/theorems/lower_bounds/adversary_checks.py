@@ -4,28 +4,25 @@ from __future__ import annotations
 
 from math import comb
 
-from clusterproof.impl.learners.registry import LEARNERS, learner_named
+from clusterproof.impl.learners.registry import LEARNERS
 from clusterproof.impl.teachers.adversary import Adversary
 from clusterproof.impl.version_space import space_of
-from clusterproof.proofs.checking.judge.candidate import candidates
-from clusterproof.proofs.ledger.entry import PAPER, Topic
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.ledger.entry import PAPER, Topic, refuted, sampled
+from clusterproof.proofs.theorems.shipped.declaration import shipped_candidates
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.claims import distinct_points
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.problem import Problem, sample
 from clusterproof.spec.query_bounds import counting_bound
 from clusterproof.spec.transcript import Transcript
 
-ENTRIES = Topic(71)
+ENTRIES = Topic()
 
 
 def _rich_problem(concepts: ConceptClass) -> Problem:
     """Seven distinct points with many targets, so that the bound is more than a query or two."""
-    dim = (
-        max(dim for dim in concepts.dims if dim <= 6)
-        if concepts.dims[-1] > 5
-        else concepts.dims[:3][-1]
-    )
+    is_wide = concepts.dims[-1] > 5  # as bits are, which need more dimensions for many targets
+    dim = max(dim for dim in concepts.dims if dim <= 6) if is_wide else concepts.dims[:3][-1]
     k = concepts.implied_k or 4
     cases = (sample(concepts, 7, dim, k, seed=seed) for seed in range(100))
     return next(problem for problem, target in cases if distinct_points(problem, target))
@@ -53,22 +50,19 @@ def _shortfall(game: Transcript) -> str | None:
     "a teacher that keeps the largest version space holds every shipped learner to the counting "
     "bound, and each reply keeps at least one in C(m, 2) of the other targets",
     source=f"{PAPER}, the counting lemma",
-    subject=Subject.CODE,
     method="one game for each learner and class",
     seconds=1,
 )
 def _holds_every_learner() -> Finding:
     problems: dict[ConceptClass, Problem] = {}
     rows = {}
-    for candidate in (each for name in LEARNERS for each in candidates(learner_named(name))):
+    for candidate in shipped_candidates():
         if (concepts := candidate.claims.concepts) not in problems:
             problems[concepts] = _rich_problem(concepts)
         problem = problems[concepts]
         game = Adversary(problem).against(candidate.factory)
         if why := _shortfall(game):
-            return Finding(
-                verdict=Verdict.REFUTED, detail=f"{candidate.name}: {why}", counterexample=game
-            )
+            return refuted(f"{candidate.name}: {why}", game)
         targets = len(problem.targets())
         row = {
             "targets": targets,
@@ -79,4 +73,4 @@ def _holds_every_learner() -> Finding:
     bounds = [row["bound"] for row in rows.values()]
     summary = f"{len(LEARNERS)} learners in {len(rows)} games on 7 points"
     summary += f", with bounds of {min(bounds)} to {max(bounds)}"
-    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=rows)
+    return sampled(summary, **rows)

@@ -13,9 +13,10 @@ from clusterproof.proofs.axioms import powers, sets
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.terms import Int
 from clusterproof.proofs.kernel.values import SampleOf
-from clusterproof.proofs.ledger.conformance_entries import named_pair, rules_of, tie
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.conformance_entries import conformance, rules_of
+from clusterproof.proofs.theorems.game.conformance import named_pair
 from clusterproof.proofs.theorems.lower_bounds import counting_proof as tree
+from clusterproof.proofs.theorems.small_problems import line
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.problem import Problem
@@ -54,12 +55,11 @@ def _tree(problem: Problem) -> Structure:
 def trees() -> Iterator[Structure]:
     """The games of `Halving` for every target of a few points. It is split only on intervals."""
     for concepts, (m, k) in product((AllPartitions(), Intervals()), ((4, 2), (4, 4), (6, 2))):
-        yield _tree(Problem([[i] for i in range(m)], concepts, k))
+        yield _tree(line(concepts, m, k))
 
 
-ENTRIES = Topic(37)
-ENTRIES += [
-    tie(
+ENTRIES = [
+    conformance(
         "counting.tie",
         "A real learner's games make a tree that branches at most C(m, 2) ways, as modelled.",
         [*rules_of(tree.counting), tree.counting],

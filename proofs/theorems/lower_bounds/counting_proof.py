@@ -21,7 +21,7 @@ from clusterproof.proofs.axioms.sets import (
 )
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, Term, between, constant, implies
-from clusterproof.proofs.ledger.entry import PAPER, Topic
+from clusterproof.proofs.ledger.entry import PAPER
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
 
@@ -103,8 +103,7 @@ def few_replies(m: Int, c: Int, s: Int) -> Argument:
     )
 
 
-ENTRIES = Topic(36)
-ENTRIES += [
+ENTRIES = [
     theorem("counting.theorem.targets", counting, PAPER),
     theorem("counting.theorem.replies", few_replies),
 ]

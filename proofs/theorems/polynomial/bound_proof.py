@@ -15,7 +15,6 @@ from clusterproof.proofs.axioms.polynomials import (
 )
 from clusterproof.proofs.kernel.lemmas import Argument, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Int, between
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game import proof as game
 from clusterproof.proofs.theorems.game.proof import first, k, played, queries, rejected, second
@@ -114,5 +113,4 @@ def dimension_bound(p: Point) -> Argument:
     )
 
 
-ENTRIES = Topic(32)
-ENTRIES.append(theorem("polynomial.theorem.queries", dimension_bound))
+ENTRIES = [theorem("polynomial.theorem.queries", dimension_bound)]

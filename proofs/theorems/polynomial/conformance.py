@@ -19,14 +19,8 @@ from clusterproof.proofs.axioms.flats import Span, includes, orthogonal_to, span
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.terms import Int
 from clusterproof.proofs.kernel.values import SampleOf
-from clusterproof.proofs.ledger.conformance_entries import (
-    described,
-    games,
-    named_pair,
-    rules_of,
-    tie,
-)
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.conformance_entries import conformance, games, rules_of
+from clusterproof.proofs.theorems.game.conformance import described, named_pair
 from clusterproof.proofs.theorems.polynomial import bound_proof, gradient_proof
 from clusterproof.proofs.theorems.polynomial import purity_proof as model
 from clusterproof.spec.algebra.affine_flats import Vector, homogeneous
@@ -125,13 +119,12 @@ def _structure(game: Transcript) -> Structure:
     return described(game, domains, algebra | meanings)
 
 
-ENTRIES = Topic(33)
-ENTRIES.append(
-    tie(
+ENTRIES = [
+    conformance(
         "polynomial.tie",
         "ClusterPolynomial makes its model's proposals, and the model's invariants hold.",
         [*rules_of(bound_proof.dimension_bound), model.invariant, bound_proof.falls],
         lambda: map(_structure, games(ClusterPolynomial, SETTINGS, 6)),
         seconds=1.5,
     )
-)
+]

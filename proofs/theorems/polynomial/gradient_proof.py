@@ -16,7 +16,6 @@ from clusterproof.proofs.axioms.polynomials import (
 from clusterproof.proofs.axioms.sets import label
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, between, choose, implies
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game import proof as game
 from clusterproof.proofs.theorems.game.proof import k, target
@@ -127,5 +126,4 @@ def gradient_clusters(p: Point, q: Point) -> Argument:
     )
 
 
-ENTRIES = Topic(30)
-ENTRIES.append(theorem("polynomial.theorem.gradient", gradient_clusters))
+ENTRIES = [theorem("polynomial.theorem.gradient", gradient_clusters)]

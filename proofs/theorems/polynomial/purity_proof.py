@@ -37,7 +37,6 @@ from clusterproof.proofs.kernel.terms import (
     forall,
     implies,
 )
-from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game import proof as game
 from clusterproof.proofs.theorems.game.proof import (
@@ -244,5 +243,4 @@ def is_pure(t: Int) -> Argument:
     )
 
 
-ENTRIES = Topic(31)
-ENTRIES.append(theorem("polynomial.theorem.pure", is_pure))
+ENTRIES = [theorem("polynomial.theorem.pure", is_pure)]

@@ -5,70 +5,20 @@ A bound that is looser than its words would pass every game.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, product
+from collections.abc import Iterator, Sequence
+from itertools import product
 
-from clusterproof.impl.learners.registry import LEARNERS, learner_named
-from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
-from clusterproof.proofs.ledger.entry import DERIVED, Topic
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
-from clusterproof.spec.contract import Noisy
+from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.ledger.entry import Topic, refuted, sampled, unknown
+from clusterproof.proofs.theorems.shipped.declaration import declarations, shipped_candidates
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.invariants import QueryBound
 from clusterproof.spec.problem import Problem
 
-ENTRIES = Topic(85)
+ENTRIES = Topic()
 
 #: Values of m on both sides of a step of ⌈log₂ m⌉.
 _SIZES = (1, 2, 4, 5, 64, 65, 257)
-
-
-def _ceil_log(x: int) -> int:
-    return next(power for power in count() if 2**power >= x)
-
-
-def _floor_log(x: int) -> int:
-    return next(power for power in count() if 2 ** (power + 1) > x)
-
-
-def _for_terms(terms: int) -> int:
-    return terms + (terms - 1) * (1 + 2 * _ceil_log(terms))
-
-
-def _for_conjunctions(p: Problem) -> int:
-    # There are no more than m clusters, whatever k allows.
-    return _for_terms(sum(math.comb(p.dim, length) * 2**length for length in range(min(p.k, p.m))))
-
-
-def _for_rectangles(p: Problem) -> int:
-    splits = 2 * p.k * p.dim * _ceil_log(p.m)
-    return int(splits + (splits + 1) ** p.dim)
-
-
-def _for_noise(p: Problem) -> int:
-    assert isinstance(p.contract, Noisy)
-    splits, bites, left = (p.k - 1) * _ceil_log(p.m), 0, p.m
-    while left:
-        bites, left = bites + 1, math.floor((1 - p.contract.eta) * left)
-    return splits + (splits + 1) * bites + 1
-
-
-#: By the words of the bound. The problems are such that their rank is min(m − 1, dim).
-FORMULAS: dict[str, Callable[[Problem], int]] = {
-    "n + 1": lambda p: p.dim + 1,
-    "rank + 1": lambda p: min(p.m - 1, p.dim) + 1,
-    "k^d − k + 1": lambda p: p.k**p.dim - p.k + 1,
-    "C(k + d, d) − 1": lambda p: math.comb(p.k + p.dim, p.dim) - 1,
-    "⌊log₂|C|⌋ + 1": lambda p: _floor_log(len(p.targets())) + 1,
-    "⌊log₂ Σ C(m − 1, i)⌋ + 1 (i ≤ d)": lambda p: (
-        _floor_log(sum(math.comb(p.m - 1, i) for i in range(p.dim + 1))) + 1
-    ),
-    "2(k − 1)⌈log₂ m⌉ + 1": lambda p: 2 * (p.k - 1) * _ceil_log(p.m) + 1,
-    "S + (S + 1)λ + 1 (S = (k − 1)⌈log₂ m⌉, λ ≤ 1 + ln(m)/η)": _for_noise,
-    "S + (S + 1)^d (S = 2kd⌈log₂ m⌉)": _for_rectangles,
-    "L + (L − 1)(1 + 2⌈log₂ L⌉) (L = 2n)": lambda p: _for_terms(2 * p.dim),
-    "L + (L − 1)(1 + 2⌈log₂ L⌉) (L terms of under k literals)": _for_conjunctions,
-}
 
 
 def _spread(values: Sequence[int]) -> list[int]:
@@ -91,28 +41,29 @@ def _listable(candidate: Candidate) -> Iterator[Problem]:
 @ENTRIES.claim(
     "bounds.as_stated",
     "each query bound that a shipped learner declares is the formula that its results state",
-    source=DERIVED,
-    subject=Subject.CODE,
     method="a second reading of each formula, at many sizes",
 )
 def _bounds_are_as_stated() -> Finding:
     bounds = values = 0
-    for candidate in (each for name in LEARNERS for each in candidates(learner_named(name))):
+    for candidate in shipped_candidates():
+        readings = {w: f for each in declarations(candidate.name) for w, f in each.bounds.items()}
         for bound in (each for each in candidate.claims.invariants if isinstance(each, QueryBound)):
-            claim = candidate.id_of(bound)
-            words = bound.statement.removeprefix("no game takes more than ").removesuffix(
-                " queries"
-            )
-            if words not in FORMULAS:
-                detail = f"{claim} has no second reading of {words!r}; add one to FORMULAS"
-                return Finding(verdict=Verdict.UNKNOWN, detail=detail)
+            claim, words = candidate.id_of(bound), _words_of(bound)
+            if words not in readings:
+                return unknown(
+                    f"{claim} has no second reading; in its file under proofs/theorems, write "
+                    f"Shipped({candidate.name}, bounds={{{words!r}: lambda problem: …}}, …)"
+                )
             problems = _listable(candidate) if "|C|" in words else _problems(candidate, _SIZES)
             for problem in problems:
-                if (declared := bound.bound(problem)) != (stated := FORMULAS[words](problem)):
+                if (declared := bound.bound(problem)) != (stated := readings[words](problem)):
                     detail = f"{claim} allows {declared}, and {words} is {stated}, on {problem!r}"
-                    return Finding(verdict=Verdict.REFUTED, detail=detail)
+                    return refuted(detail)
                 values += 1
             bounds += 1
     summary = f"{bounds} bounds, on {values:,} problems in all"
-    scope = {"bounds": bounds, "problems": values}
-    return Finding(verdict=Verdict.SAMPLED, summary=summary, scope=scope)
+    return sampled(summary, bounds=bounds, problems=values)
+
+
+def _words_of(bound: QueryBound) -> str:
+    return bound.statement.removeprefix("no game takes more than ").removesuffix(" queries")

@@ -7,27 +7,25 @@ whether `best_learner`, and so `run`, hands it another.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import product
 
 from clusterproof.impl.learners.registry import best_learner
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
-from clusterproof.proofs.ledger.entry import DERIVED, Topic
+from clusterproof.proofs.ledger.catalogue import declared
+from clusterproof.proofs.ledger.entry import Topic, exhaustive, refuted, unknown
 from clusterproof.proofs.theorems.groundwork.classes import extent, listed
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.theorems.shipped.declaration import Shipped, shipped_candidates
+from clusterproof.proofs.theorems.small_problems import LINE
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.all_partitions import AllPartitions
-from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size
-from clusterproof.spec.concepts.disjunctions import Disjunctions
-from clusterproof.spec.concepts.half_spaces import HalfSpaces
-from clusterproof.spec.concepts.hyperplanes import Hyperplanes
-from clusterproof.spec.concepts.linear import Linear, Parity
 from clusterproof.spec.contract import Contract, Noisy, Truthful
 from clusterproof.spec.errors import GameError, WrongClass
 from clusterproof.spec.learner import name_of
 from clusterproof.spec.problem import Problem
 
-ENTRIES = Topic(89)
+ENTRIES = Topic()
 
 
 class _Namesake(AllPartitions):
@@ -38,29 +36,35 @@ class _Namesake(AllPartitions):
         return "intervals"
 
 
-_LINE = [[2], [0], [3], [1]]
-_SQUARE = [[1, 0], [0, 0], [1, 1], [0, 1]]
-#: A problem of each class, its documented default, and that under noise if it has one.
-DEFAULTS: list[tuple[Problem, str, str | None]] = [
-    (Problem(_SQUARE, Parity()), "ClusterFunctional", "ClusterFunctional"),
-    (Problem(_SQUARE, Linear(3)), "ClusterFunctional", "ClusterFunctional"),
-    (Problem(_SQUARE, Hyperplanes(), 2), "ClusterPolynomial", "ClusterPolynomial"),
-    (Problem(_LINE, Intervals(), 2), "ClusterIntervals", "ClusterNoisyIntervals"),
-    (Problem(_SQUARE, Rectangles(), 3), "ClusterRectangles", None),
-    (Problem(_SQUARE, Disjunctions(), 2), "ClusterDisjunctions", None),
-    (Problem(_SQUARE, Conjunctions(), 3), "ClusterConjunctions", None),
-    (Problem(_SQUARE, HalfSpaces()), "ClusterHalfSpaces", None),
-    (Problem(_LINE, AllPartitions(), 3), "Halving", None),
-    (Problem(_LINE, _Namesake(), 2), "Halving", None),
-]
 TRUTHFUL_CONTRACTS = (Truthful(), Noisy(1))
 NOISY_CONTRACTS = (Noisy("99/100"), Noisy("3/4"), Noisy("1/2"), Noisy("1/10"))
+_ADVICE = "the `default_on` of Shipped(…), in a learner's file under proofs/theorems"
 
 
-def _cases() -> Iterator[tuple[Problem, str | None]]:
-    contracts = (*TRUTHFUL_CONTRACTS, *NOISY_CONTRACTS)
-    for (problem, truthful, noisy), contract in product(DEFAULTS, contracts):
-        yield problem.under(contract), noisy if contract in NOISY_CONTRACTS else truthful
+def _contracts_like(contract: Contract) -> Sequence[Contract]:
+    """The contracts that must have the same default as this one."""
+    if contract in TRUTHFUL_CONTRACTS:
+        return TRUTHFUL_CONTRACTS
+    return NOISY_CONTRACTS if isinstance(contract, Noisy) else [contract]
+
+
+def _cases() -> list[tuple[Problem, str | None]]:
+    """Problems with their documented defaults. Where a class has none, `best_learner` refuses."""
+    documented = [(p, name_of(each.learner)) for each in declared(Shipped) for p in each.default_on]
+    documented.append((Problem(LINE, _Namesake(), 2), "Halving"))
+    served = [
+        (problem.under(contract), name)
+        for problem, name in documented
+        for contract in _contracts_like(problem.contract)
+    ]
+    covered = {(problem.concepts, problem.contract) for problem, _ in served}
+    by_class = {problem.concepts: problem for problem, _ in documented}
+    refused = [
+        (by_class[concepts].under(contract), None)
+        for concepts, contract in product(by_class, (*TRUTHFUL_CONTRACTS, *NOISY_CONTRACTS))
+        if (concepts, contract) not in covered
+    ]
+    return [*served, *refused]
 
 
 def _name_of_default(concepts: ConceptClass, contract: Contract) -> str | None:
@@ -74,29 +78,30 @@ def _name_of_default(concepts: ConceptClass, contract: Contract) -> str | None:
     "defaults.finish",
     "for each class that a learner declares, and chosen contracts, `best_learner` gives the "
     "documented learner or refusal, and the learner finishes every game on a chosen problem",
-    source=DERIVED,
-    subject=Subject.CODE,
     method="exploration",
 )
 def _defaults_finish() -> Finding:
+    cases = _cases()
+    kinds = {type(problem.concepts) for problem, _ in cases}
+    for concepts in (each.claims.concepts for each in shipped_candidates()):
+        if type(concepts) not in kinds:
+            return unknown(f"no default is documented for {concepts!r}; add a problem to {_ADVICE}")
     shapes, games, refusals = Counter[Size](), 0, 0
-    for problem, documented in _cases():
+    for problem, documented in cases:
         concepts, contract = problem.concepts, problem.contract
         name = _name_of_default(concepts, contract)
         default = f"the default for {concepts!r} under {contract!r} is {name or 'a refusal'}"
         if name != documented:
-            detail = f"{default}, and should be {documented or 'a refusal'}"
-            return Finding(verdict=Verdict.REFUTED, detail=detail)
+            return refuted(f"{default}, and should be {documented or 'a refusal'}, by {_ADVICE}")
         if name is None:
             refusals += 1
             continue
         try:
             games += explore(best_learner(concepts, contract), problem).games
         except (GameError, WrongClass) as error:
-            detail = f"{default}, which does not finish on {problem!r}: {error}"
-            return Finding(verdict=Verdict.REFUTED, detail=detail)
+            return refuted(f"{default}, which does not finish on {problem!r}: {error}")
         shapes[Size(problem.m, problem.dim, problem.k)] += 1
     problems = shapes.total()
     summary = f"all {games:,} games on {problems} chosen problems ({extent(shapes)})"
-    scope = {"problems": problems, "games": games, "refusals": refusals, "shapes": listed(shapes)}
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
+    counts = {"problems": problems, "games": games, "refusals": refusals}
+    return exhaustive(summary, **counts, shapes=listed(shapes))

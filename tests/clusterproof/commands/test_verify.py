@@ -16,11 +16,9 @@ from clusterproof.files.lemma_files import entries_in
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.ledger.cvc5_cross_check import cross_checked
 from clusterproof.proofs.ledger.export_smtlib import Query
-from clusterproof.proofs.ledger.paper_index import PARTS
 from clusterproof.proofs.verdicts import Finding, Report, Result, Verdict
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
-from clusterproof.views.claims_page import claims_page
 from clusterproof.views.ledger_text import ledger_lines
 from clusterproof.views.text import plain
 
@@ -256,19 +254,3 @@ def test_breaking_the_shipped_learner_turns_verify_red(command, root):
     assert results["algorithm1.tie.tuned"]["verdict"] == "refuted"
     assert "algorithm1.proposes is false" in results["algorithm1.tie.tuned"]["detail"]
     assert command("replay", results["algorithm1.tie.tuned"]["saved"]).stdout
-
-
-def test_the_claims_page_is_current(root):
-    fix = "run: python -m clusterproof.views.claims_page > docs/claims.md"
-    page = (root / "docs/claims.md").read_text(encoding="utf-8")
-    assert page == claims_page(ledger.published()), fix
-
-
-def test_the_claims_page_has_every_result_and_names_no_other():
-    listings = ledger.published()
-    ids = {heading.claim for listing in listings for heading in listing.headings}
-    page = claims_page(listings)
-    assert all(f"`{claim}`" in page for claim in ids)
-    prose = page[page.index("## Where the code departs") : page.index("## What the theorems")]
-    assert set(re.findall(r"`(algorithm\d\.[\w.]+)`", prose)) <= ids
-    assert claims_page([]).count("No result checks this.") == sum(map(len, PARTS.values()))

@@ -14,11 +14,10 @@ from clusterproof.impl.learners import registry
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Search
 from clusterproof.proofs.checking.generators.classes.unstructured import AllPartitionsCases
 from clusterproof.proofs.checking.judge import floor
-from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.referee import Referee
-from clusterproof.proofs.theorems.game import game_loop
-from clusterproof.proofs.theorems.groundwork import class_definitions as defined
-from clusterproof.proofs.theorems.groundwork import classes, floor_controls, referee_controls
+from clusterproof.proofs.ledger.catalogue import declared
+from clusterproof.proofs.ledger.entry import Entry
+from clusterproof.proofs.theorems.groundwork import classes, referee_controls
 from clusterproof.proofs.theorems.shipped import default_learners
 from clusterproof.spec.algebra import coordinate_ranks
 from clusterproof.spec.concepts import linear
@@ -33,9 +32,8 @@ from clusterproof.spec.invariants import (
     WorstCase,
 )
 
-TOPICS = classes, referee_controls, default_learners, floor_controls, game_loop
-ENTRIES = {entry.headings[0].claim: entry for topic in TOPICS for entry in topic.ENTRIES}
-SPECIFIED = {each.concepts.slug: each for each in classes.CLASSES}
+ENTRIES = {entry.headings[0].claim: entry for entry in declared(Entry)}
+SPECIFIED = {each.concepts.slug: each for each in declared(classes.Specified)}
 
 
 def decide(claim):
@@ -49,15 +47,6 @@ def edit(monkeypatch, function, old, new):
     assert old in source
     exec(source.replace(old, new), vars(sys.modules[function.__module__]), made)
     monkeypatch.setattr(function, "__code__", made[function.__name__].__code__)
-
-
-def test_no_class_with_a_learner_is_left_out():
-    learners = map(registry.learner_named, registry.LEARNERS)
-    declared = {each.claims.concepts for learner in learners for each in candidates(learner)}
-    for concepts in declared:
-        assert {f"classes.{concepts.slug}.{kind}" for kind in ("members", "draws")} <= set(ENTRIES)
-    names = {concepts.name for concepts in declared}
-    assert names == {problem.concepts.name for problem, _, _ in default_learners.DEFAULTS}
 
 
 def test_every_kind_of_invariant_has_controls_on_both_sides():
@@ -86,7 +75,7 @@ CUBE = list(product((0, 1), repeat=3))
     ],
 )
 def test_the_definitions_give_the_known_counts(slug, points, k, count):
-    is_target = SPECIFIED[slug].definition(defined.exact_rows(points))
+    is_target = SPECIFIED[slug].definition(classes.exact_rows(points))
     assert sum(map(is_target, partitions(len(points), k))) == count
 
 
@@ -146,11 +135,10 @@ def test_an_edit_is_refuted(monkeypatch, claim, function, old, new, says):
 
 
 def test_a_documented_default_that_does_not_finish_is_refuted(monkeypatch):
-    line = cp.Problem([[0], [1], [2], [3]], cp.Intervals(), 2)
+    line = cp.Problem([[0], [1], [2], [3]], cp.Intervals(), 2, contract=cp.Noisy("1/2"))
     monkeypatch.setattr(default_learners, "best_learner", lambda *_: cp.ClusterIntervals)
-    monkeypatch.setattr(
-        default_learners, "DEFAULTS", [(line, "ClusterIntervals", "ClusterIntervals")]
-    )
+    monkeypatch.setattr(default_learners, "_cases", lambda: [(line, "ClusterIntervals")])
+    monkeypatch.setattr(default_learners, "shipped_candidates", list)
     finding = decide("defaults.finish")
     assert finding.verdict == "refuted" and "does not finish" in finding.detail
 

@@ -7,11 +7,12 @@ import pytest
 import clusterproof as cp
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
 from clusterproof.proofs.theorems.halving import code_checks as halving
+from clusterproof.proofs.theorems.halving import half_spaces
 from clusterproof.proofs.theorems.polynomial import code_checks as polynomial
 
 WITNESSES = [
     entry
-    for entry in (*halving.ENTRIES, *polynomial.ENTRIES)
+    for entry in (*halving.ENTRIES, *half_spaces.ENTRIES, *polynomial.ENTRIES)
     if entry.headings[0].method == "witness"
 ]
 
@@ -25,7 +26,7 @@ def test_each_witness_shows_its_claim(entry):
     "right, wrong, size, broken",
     [
         (halving._ANY, halving.Rash, (7, 1, 2), "halves"),
-        (halving._HALF_SPACES, halving.Timid, (12, 1, 2), "queries_at_most"),
+        (half_spaces._RIGHT, half_spaces.Timid, (12, 1, 2), "queries_at_most"),
         (polynomial._RIGHT, polynomial.FitsOnce, (6, 3, 2), "forms_fall"),
     ],
 )
@@ -40,7 +41,7 @@ def test_both_methods_refute_a_wrong_learner(right, wrong, size, broken):
 def test_the_comparisons_depend_on_the_code(monkeypatch):
     monkeypatch.setattr(polynomial, "ClusterPolynomial", cp.ClusterHyperplanes)
     assert polynomial._beats_the_pigeonhole_step().verdict == "unknown"
-    monkeypatch.setattr(halving, "cover_count", lambda m, d: m**d)
-    assert halving._count_is_reached().verdict == "unknown"
+    monkeypatch.setattr(half_spaces, "cover_count", lambda m, d: m**d)
+    assert half_spaces._count_is_reached().verdict == "unknown"
     monkeypatch.setattr(halving, "Halving", polynomial.Incurious)
     assert halving._bound_is_tight().verdict == "unknown"

@@ -8,6 +8,8 @@ from clusterproof.impl.learners.conjunctions import ClusterConjunctions
 from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.halving import Halving
+from clusterproof.proofs.ledger.catalogue import declared
+from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.theorems.hardness import corollaries, reduction
 from clusterproof.proofs.theorems.hardness import statements as hardness
 from clusterproof.spec.hardness import keyed_families
@@ -15,7 +17,8 @@ from clusterproof.spec.hardness.automata import Automata
 from clusterproof.spec.hardness.boolean_formulas import Formulas
 from clusterproof.spec.hardness.threshold_circuits import ThresholdCircuits
 
-ENTRIES = {e.headings[0].claim: e for e in (*reduction.ENTRIES, *corollaries.ENTRIES) if not e.deep}
+STEPS = declared(Entry, reduction.__name__, corollaries.__name__)
+ENTRIES = {entry.headings[0].claim: entry for entry in STEPS if not entry.deep}
 (CONDITIONALS,) = hardness.ENTRIES
 
 

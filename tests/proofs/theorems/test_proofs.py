@@ -17,7 +17,8 @@ from clusterproof.proofs.kernel.lemmas import Lemma, Theory, without
 from clusterproof.proofs.kernel.obligations import support
 from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.terms import implies
-from clusterproof.proofs.ledger import run as ledger
+from clusterproof.proofs.ledger.catalogue import declared
+from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.theorems.algorithm1 import proof as algorithm1_proof
 from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof
 from clusterproof.proofs.theorems.algorithm2 import proof as algorithm2_proof
@@ -27,7 +28,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.published.algorithm1 import Algorithm1
 from clusterproof.spec.published.algorithm2 import Algorithm2
 
-ENTRIES = {entry.headings[0].claim: entry for _, _, entry in ledger.entries()}
+ENTRIES = {entry.headings[0].claim: entry for entry in declared(Entry)}
 OURS = {claim: e for claim, e in ENTRIES.items() if (e.proof or e.tests) and not e.deep}
 
 
@@ -37,11 +38,6 @@ def test_holds(claim):
     assert finding.verdict.ok, finding.detail
     if OURS[claim].proof:
         assert finding.scope["mutants_refuted"] >= finding.scope["obligations"] >= 1
-
-
-def test_ids_are_distinct():
-    ids = [heading.claim for _, _, entry in ledger.entries() for heading in entry.headings]
-    assert len(ids) == len(set(ids))
 
 
 def test_everything_that_is_trusted_is_listed_and_tested_by_default():
@@ -159,7 +155,7 @@ SUBSPACES = Algorithm2._subspaces
         ("counting.tie", Halving, "observe", lambda self, reply: 1 / 0),
     ],
 )
-def test_a_broken_learner_breaks_its_tie(monkeypatch, claim, owner, name, broken):
+def test_a_broken_learner_does_not_conform(monkeypatch, claim, owner, name, broken):
     monkeypatch.setattr(owner, name, broken)
     (finding,) = ENTRIES[claim].decide()
     assert finding.verdict == "refuted"

@@ -21,9 +21,10 @@ from clusterproof.proofs.ledger.branch_entries import (
     branch_entries,
     modules_of,
 )
+from clusterproof.proofs.ledger.catalogue import declared
 from clusterproof.proofs.ledger.learner_entries import checked
-from clusterproof.proofs.theorems.algorithm1.code_checks import CASES
 from clusterproof.proofs.theorems.shipped import all_engines, declared_bounds
+from clusterproof.proofs.theorems.shipped.declaration import Shipped
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.proofs.workers.pool import open_pool
 from clusterproof.spec import published
@@ -98,6 +99,9 @@ def test_after_a_hang_the_other_entries_get_less_time(monkeypatch):
     assert patience(hung) < 5 < patience(Finding(verdict=Verdict.SAMPLED))
 
 
+CASES = {each.learner.__name__: each.cases for each in declared(Shipped)}
+
+
 def branches(*names, cases=CASES):
     (entry,) = branch_entries({learner_named(name): cases[name] for name in names})
     return entry.decide()
@@ -163,8 +167,3 @@ def test_a_bound_that_is_looser_than_its_words_is_refuted(monkeypatch):
     monkeypatch.setattr("clusterproof.impl.learners.boolean.halvings", lambda n: n.bit_length())
     (finding,) = declared_bounds.ENTRIES[0].decide()
     assert finding.verdict == "refuted" and "ClusterDisjunctions" in finding.detail
-
-
-def test_a_bound_with_no_second_reading_is_not_green(monkeypatch):
-    monkeypatch.delitem(declared_bounds.FORMULAS, "n + 1")
-    assert declared_bounds.ENTRIES[0].decide()[0].verdict == "unknown"

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from clusterproof.proofs.ledger.catalogue import declared
 from clusterproof.proofs.theorems.groundwork import classes
 from clusterproof.spec.concepts.boxes import Conjunctions, Intervals, Rectangles
 from clusterproof.spec.concepts.disjunctions import Disjunctions
@@ -20,7 +21,7 @@ each_class = pytest.mark.parametrize("concepts", CLASSES, ids=repr)
 
 @each_class
 def test_no_target_is_listed_twice(concepts):
-    (specified,) = (each for each in classes.CLASSES if each.concepts == concepts)
+    (specified,) = (each for each in declared(classes.Specified) if each.concepts == concepts)
     for rows, k in classes.chosen_problems(specified):
         listed = list(concepts.targets(Problem(rows, concepts, k).points, k, 10_000))
         assert len(listed) == len(set(listed)) > 0

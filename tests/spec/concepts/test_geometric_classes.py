@@ -5,7 +5,13 @@ from itertools import product
 import pytest
 
 import clusterproof as cp
-from clusterproof.proofs.theorems.groundwork import class_definitions as defined
+from clusterproof.proofs.theorems.algorithm2.code_checks import (
+    hyperplanes as hyperplanes_by_definition,
+)
+from clusterproof.proofs.theorems.groundwork.classes import exact_rows
+from clusterproof.proofs.theorems.halving.half_spaces import (
+    half_spaces as half_spaces_by_definition,
+)
 from clusterproof.spec.concepts import hyperplane_enumeration
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
@@ -20,7 +26,7 @@ def hard_problem(concepts, seed, m, d, k):
 def test_hyperplanes_against_brute_force(m, d, k):
     for seed in range(12):
         problem, target = hard_problem(cp.Hyperplanes(), seed, m, d, k)
-        is_target = defined.hyperplanes(defined.exact_rows(problem.points))
+        is_target = hyperplanes_by_definition(exact_rows(problem.points))
         expected = {each for each in partitions(m, k) if is_target(each)}
         members = {t for t in partitions(m, k) if problem.concepts.contains(problem.points, k, t)}
         assert set(problem.targets()) == members == expected
@@ -45,7 +51,7 @@ def test_a_hopeless_listing_is_refused_long_before_its_limit(m, d, k, monkeypatc
 def test_half_space_membership_against_a_solver(m, d):
     for seed in range(5):
         points = hard_problem(HalfSpaces(), seed, m, d, 2)[0].points
-        is_target = defined.half_spaces(defined.exact_rows(points))
+        is_target = half_spaces_by_definition(exact_rows(points))
         for each in partitions(m, 2):
             assert HalfSpaces().contains(points, 2, each) == is_target(each)
     assert not HalfSpaces().contains([(0,), (1,), (2,)], 3, cp.Partition.singletons(3))
