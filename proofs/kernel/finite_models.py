@@ -23,6 +23,7 @@ from clusterproof.proofs.kernel.terms import (
 )
 from clusterproof.proofs.kernel.z3_solver import solve
 
+#: How many values to allow each sort, in turn. A quantifier over n variables costs size^n cases.
 SIZES = (2, 3, 5)
 _JOIN = {"forall": all_of, "exists": any_of}
 

@@ -8,10 +8,11 @@ from clusterproof.proofs.kernel.terms import Bool, Function, Literal, Term, boun
 
 # Each operator's sign, and how tightly it binds.
 _SIGNS = {
-    "=>": (" ⇒ ", 1), "or": (" ∨ ", 2), "xor": (" ⊕ ", 2), "and": (" ∧ ", 3),
+    "=>": (" ⇒ ", 1), "iff": (" ⇔ ", 1), "or": (" ∨ ", 2), "xor": (" ⊕ ", 2), "and": (" ∧ ", 3),
     "=": (" = ", 4), "<": (" < ", 4), "<=": (" ≤ ", 4), ">": (" > ", 4), ">=": (" ≥ ", 4),
     "+": (" + ", 5), "-": (" − ", 5), "*": ("·", 6), "div": (" div ", 6), "mod": (" mod ", 6),
 }  # fmt: skip
+_LOOSEST, _COMPARISON, _TIGHTEST = 1, 4, 7
 
 
 def spellings(*terms: Term) -> dict[object, str]:
@@ -54,20 +55,20 @@ def _readable(term: Term, names: Mapping[object, str], context: int) -> str:
         case "to_real":
             return _readable(args[0], names, context)
         case "not" if args[0].op == "=":
-            text, binds = " ≠ ".join(parts(args[0].args, 4)), 4
+            text, binds = " ≠ ".join(parts(args[0].args, _COMPARISON)), _COMPARISON
         case "not":
-            return f"¬{_readable(args[0], names, 9)}"
+            return f"¬{_readable(args[0], names, _TIGHTEST)}"
         case "ite":
-            text, binds = "if {} then {} else {}".format(*parts(args)), 1
+            text, binds = "if {} then {} else {}".format(*parts(args)), _LOOSEST
         case "forall" | "exists":
             *variables, body = args
             # A variable must not read as if it were an outer symbol that the body mentions.
             taken = {names[each.op] for each in subterms(body) if each.op in names}
             own: dict[object, str] = {v.op: _primed(vars(v.op)["name"], taken) for v in variables}
             sign, inside = "∀" if op == "forall" else "∃", _readable(body, {**names, **own}, 0)
-            text, binds = f"{sign}{', '.join(own.values())}. {inside}", 1
+            text, binds = f"{sign}{', '.join(own.values())}. {inside}", _LOOSEST
         case _:
-            sign, binds = (" ⇔ ", 1) if op == "=" and type(args[0]) is Bool else _SIGNS[op]
+            sign, binds = _SIGNS["iff" if op == "=" and type(args[0]) is Bool else op]
             text = sign.join(parts(args, binds))
     return f"({text})" if binds <= context else text
 

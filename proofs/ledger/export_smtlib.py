@@ -95,7 +95,7 @@ def proof_queries(entry: Entry) -> list[Query]:
 
 
 def all_queries(entry: Entry) -> list[Query]:
-    """Those scripts, each followed by the ones that guard against a hollow proof."""
+    """Those scripts, each followed by the ones that guard against a vacuous proof."""
     return list(_queries(entry, guards=True))
 
 

@@ -19,6 +19,7 @@ from clusterproof.proofs.theorems.shipped.declaration import (
     shipped_candidates,
 )
 from clusterproof.proofs.verdicts import Finding
+from clusterproof.spec.learner import name_of
 
 ENTRIES = Topic()
 
@@ -58,6 +59,9 @@ def _declarations_left_out(ids: Sequence[str]) -> Iterator[str]:
     for name in LEARNERS:
         if len(declarations(name)) != 1:
             yield f"{name} needs just one LEARNER = Shipped({name}, cases=…, bounds=…), {_WHERE}"
+    for name in (name_of(each.learner) for each in declared(Shipped)):
+        if name not in LEARNERS:
+            yield f"{name} is not checked, as it is not shipped; see impl/learners/registry.py"
     for concepts in dict.fromkeys(each.claims.concepts for each in shipped_candidates()):
         if f"classes.{concepts.slug}.members" not in ids:
             yield (

@@ -18,24 +18,27 @@ from clusterproof.spec.transcript import Transcript
 
 ENTRIES = Topic()
 
+#: Few enough for every class to list its targets.
+POINTS = 7
+#: How many samples to try for one with no repeated point.
+_SEEDS = 100
+
 
 def _rich_problem(concepts: ConceptClass) -> Problem:
-    """Seven distinct points with many targets, so that the bound is more than a query or two."""
+    """Distinct points with many targets, so that the bound is more than a query or two."""
     is_wide = concepts.dims[-1] > 5  # as bits are, which need more dimensions for many targets
     dim = max(dim for dim in concepts.dims if dim <= 6) if is_wide else concepts.dims[:3][-1]
     k = concepts.implied_k or 4
-    cases = (sample(concepts, 7, dim, k, seed=seed) for seed in range(100))
+    cases = (sample(concepts, POINTS, dim, k, seed=seed) for seed in range(_SEEDS))
     return next(problem for problem, target in cases if distinct_points(problem, target))
 
 
 def _shortfall(game: Transcript) -> str | None:
     """How the game falls short of the lemma, if it does."""
-    problem, space = game.problem, space_of(game.problem)
+    problem, target, space = game.problem, game.target, space_of(game.problem)
     alive = space.everything
     for number, played in enumerate(game.rounds, 1):
-        if game.target is None or not problem.contract.allows(
-            played.reply, played.proposal, game.target
-        ):
+        if target is None or not problem.contract.allows(played.reply, played.proposal, target):
             return f"reply {number} is not true of the final target"
         left = alive & space.allowing(played.reply, played.proposal)
         if left.bit_count() * comb(problem.m, 2) < alive.bit_count() - 1:
@@ -71,6 +74,6 @@ def _holds_every_learner() -> Finding:
         }
         rows[f"{candidate.name}.{concepts.slug}"] = row
     bounds = [row["bound"] for row in rows.values()]
-    summary = f"{len(LEARNERS)} learners in {len(rows)} games on 7 points"
+    summary = f"{len(LEARNERS)} learners in {len(rows)} games on {POINTS} points"
     summary += f", with bounds of {min(bounds)} to {max(bounds)}"
     return sampled(summary, **rows)

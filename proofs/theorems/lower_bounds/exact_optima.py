@@ -73,7 +73,7 @@ def _reference() -> Finding:
     return exhaustive(summary, **found)
 
 
-_EXPLICIT = WithParameters(
+SMALL = WithParameters(
     [Explicit([[[0, 1], [2, 3]], [[0, 2], [1, 3]], [[0], [1, 2, 3]], [[0, 1, 2, 3]]])]
 )
 

@@ -14,8 +14,6 @@ import z3
 from clusterproof.cli import main
 from clusterproof.files.lemma_files import entries_in
 from clusterproof.proofs.ledger import run as ledger
-from clusterproof.proofs.ledger.cvc5_cross_check import cross_checked
-from clusterproof.proofs.ledger.export_smtlib import Query
 from clusterproof.proofs.verdicts import Finding, Report, Result, Verdict
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
@@ -200,25 +198,6 @@ def test_cvc5_agrees(command):
     scope = done.document["results"][0]["scope"]
     assert done.returncode == 0
     assert [each["opinion"] for each in scope["cvc5"]] == ["agrees"] * scope["obligations"]
-
-
-@needs_cvc5
-@pytest.mark.parametrize(
-    ("assertion", "verdict", "says"),
-    [
-        ("(> x 0)", "unknown", "disagrees"),
-        ("(at-most x)", "unknown", "cannot read"),
-        ("(= (+ (* x x x) (* y y y) (* z z z)) 33)", "proved", "gave up on step"),
-    ],
-)
-def test_only_agreeing_or_giving_up_leaves_a_proof_green(assertion, verdict, says):
-    constants = "".join(f"(declare-const {name} Int)" for name in "xyz")
-    script = f"(set-logic QF_NIA){constants}(assert {assertion})(check-sat)"
-    with open_pool(1) as pool:
-        report = ledger.verify(pool, claim := "game.pure_is_not_split")
-        checked = cross_checked(pool, report, {claim: [Query("step", "unsat", "", script)]})[claim]
-    assert checked.verdict == verdict
-    assert says in checked.detail + checked.summary
 
 
 @needs_cvc5

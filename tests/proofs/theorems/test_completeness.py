@@ -110,6 +110,11 @@ def test_what_a_learners_file_forgets_is_named(monkeypatch, name, value, claim, 
     assert says in finding.detail and "file under proofs/theorems" in finding.detail
 
 
+def test_a_declared_learner_that_the_registry_lacks_is_named(monkeypatch):
+    monkeypatch.setattr(rectangles, "OTHER", shipped(learner=rectangles.Peeling), raising=False)
+    assert "Peeling is not checked" in decide("ledger.complete").detail
+
+
 def test_a_class_that_takes_arguments_is_not_skipped(monkeypatch):
     monkeypatch.delattr(linear, "SMALL_FIELDS")
     finding = decide("counting.between_the_bounds")

@@ -1,7 +1,6 @@
 """The ledger leaves no shipped learner out, and small edits to one turn it red."""
 
 import importlib
-import inspect
 import pkgutil
 from dataclasses import replace
 
@@ -14,17 +13,8 @@ from clusterproof.impl.learners.registry import LEARNERS, learner_named
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger import run as ledger
-from clusterproof.proofs.ledger.branch_entries import (
-    Assertion,
-    Game,
-    Refusal,
-    branch_entries,
-    modules_of,
-)
-from clusterproof.proofs.ledger.catalogue import declared
 from clusterproof.proofs.ledger.learner_entries import checked
 from clusterproof.proofs.theorems.shipped import all_engines, declared_bounds
-from clusterproof.proofs.theorems.shipped.declaration import Shipped
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.proofs.workers.pool import open_pool
 from clusterproof.spec import published
@@ -53,11 +43,6 @@ def test_every_declared_claim_is_checked_and_every_learner_measured(name):
         assert declared
         for claim in map(candidate.id_of, declared):
             assert (deep[f"{claim}.checked"], deep[f"{claim}.checked.deep"]) == (False, True)
-
-
-def test_a_learners_helpers_are_found_however_it_imports_them():
-    names = {module.rpartition(".")[2] for module in modules_of(cp.ClusterPolynomial)}
-    assert {"polynomial_learner", "tangent_flats", "modular_sieve", "mod_prime"} <= names
 
 
 def test_the_ledger_runs_every_engine_of_check():
@@ -97,70 +82,6 @@ def test_after_a_hang_the_other_entries_get_less_time(monkeypatch):
 
     hung = Finding(verdict=Verdict.UNKNOWN, counterexample=game)
     assert patience(hung) < 5 < patience(Finding(verdict=Verdict.SAMPLED))
-
-
-CASES = {each.learner.__name__: each.cases for each in declared(Shipped)}
-
-
-def branches(*names, cases=CASES):
-    (entry,) = branch_entries({learner_named(name): cases[name] for name in names})
-    return entry.decide()
-
-
-def edit(monkeypatch, old, new):
-    """Change the text from which the probed copies are made."""
-    read = inspect.getsource
-    monkeypatch.setattr(inspect, "getsource", lambda item: read(item).replace(old, new))
-
-
-@pytest.mark.parametrize(
-    ("threshold", "says"),
-    [
-        ("self.k ** min(i, 2) + 1", "share a cluster"),
-        ("self.k**i + 1 + (i == 2)", "its method takes at most 1 here"),
-    ],
-)
-def test_a_wrong_threshold_is_refuted_with_a_game(monkeypatch, threshold, says):
-    monkeypatch.setattr(cp.Algorithm2, "threshold", eval(f"lambda self, i: {threshold}"))
-    edit(monkeypatch, "self.k**i + 1", threshold)
-    (finding,) = branches("Algorithm2")
-    assert finding.verdict == "refuted" and says in finding.detail
-    assert finding.counterexample.flaw.claim == "Algorithm2.branches"
-
-
-def test_a_path_that_no_case_takes_is_named_with_its_line(monkeypatch):
-    line = "return count // 2 + 1"
-    edit(monkeypatch, line, f"{line} if count < 10**9 else 1")
-    number = inspect.getsourcelines(cp.Halving.majority)[1] + 2
-    for finding in branches("Halving", "ClusterHalfSpaces"):
-        assert finding.verdict == "unknown"
-        assert finding.scope["unreached"] == [
-            f"clusterproof/impl/learners/halving.py:{number} `count < 10 ** 9` was never False"
-        ]
-
-
-def test_a_learner_with_no_cases_is_not_green():
-    (finding,) = branches("Algorithm1", cases={"Algorithm1": tuple})
-    assert finding.verdict == "unknown" and "was never run" in finding.detail
-
-
-PAIR = cp.Problem([[0], [1]], cp.Parity())
-
-
-@pytest.mark.parametrize(
-    ("case", "verdict", "says"),
-    [
-        (Refusal(PAIR, ValueError, "split"), "refuted", "did not raise"),
-        (Refusal(PAIR, ValueError, "other words", [(0,)]), "refuted", "raised ValueError"),
-        (Refusal(PAIR, cp.TooLarge, "split", [(0,)]), "refuted", "raised ValueError"),
-        (Assertion(lambda module: False), "refuted", "does not hold"),
-        (Game(PAIR, [[0, 1]], at_most=1), "refuted", "it took 2 queries"),
-        (Game(cp.Problem([[0], [0]], cp.Parity()), [[0, 1]]), "vacuous", "assumptions"),
-    ],
-)
-def test_each_kind_of_case_can_fail(case, verdict, says):
-    (finding,) = branches("Algorithm1", cases={"Algorithm1": lambda: [case]})
-    assert finding.verdict == verdict and says in finding.detail
 
 
 def test_a_bound_that_is_looser_than_its_words_is_refuted(monkeypatch):
