@@ -61,7 +61,7 @@ def _declarations_left_out(ids: Sequence[str]) -> Iterator[str]:
             yield f"{name} needs just one LEARNER = Shipped({name}, cases=…, bounds=…), {_WHERE}"
     for name in (name_of(each.learner) for each in declared(Shipped)):
         if name not in LEARNERS:
-            yield f"{name} is not checked, as it is not shipped; see impl/learners/registry.py"
+            yield f"{name} is not checked, as it is not shipped; export it in __init__.pyi"
     for concepts in dict.fromkeys(each.claims.concepts for each in shipped_candidates()):
         if f"classes.{concepts.slug}.members" not in ids:
             yield (
