@@ -11,9 +11,9 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterproof.proofs.optimum.budget import Budget
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.query_bounds import counting_bound, halving_bound, identifiable
+from clusterproof.spec.step_budget import StepBudget
 
 
 class _Sets:
@@ -48,7 +48,7 @@ class Memory:
     def _words(self, bitset: int) -> NDArray[np.uint64]:
         return np.frombuffer(bitset.to_bytes(8 * self._width, "little"), dtype="<u8")
 
-    def recall(self, alive: int, queries: int, budget: Budget) -> bool | None:
+    def recall(self, alive: int, queries: int, budget: StepBudget) -> bool | None:
         """Whether so many queries are enough, if that is known."""
         budget.spend(3)
         if queries >= halving_bound(alive.bit_count()):
@@ -74,13 +74,13 @@ class Memory:
         self._outside_won[queries].extend(~self._words(alive)[None])
         self._proposals[queries].append(proposal)
 
-    def lose(self, alive: int, queries: int, budget: Budget) -> None:
+    def lose(self, alive: int, queries: int, budget: StepBudget) -> None:
         """Record that so many queries are too few, here and on each symmetric set."""
         budget.spend(_cost(self._group))
         self._losses.append((alive, queries))
         self._lose_images(alive, queries)
 
-    def adopt(self, group: Indices, budget: Budget) -> None:
+    def adopt(self, group: Indices, budget: StepBudget) -> None:
         """From now on, use these permutations of the targets, which keep values.
 
         They must be a whole group, and earlier losses get their images too. Otherwise the teacher

@@ -14,7 +14,6 @@ from numbers import Real
 from clusterproof.impl.teachers.adversary import Adversary
 from clusterproof.impl.version_space import space_of
 from clusterproof.proofs.optimum.bound_cache import Memory
-from clusterproof.proofs.optimum.budget import Budget, Spent
 from clusterproof.proofs.optimum.proposal_search import Proposals
 from clusterproof.proofs.optimum.symmetry import symmetries
 from clusterproof.spec.contract import is_by_quorum
@@ -24,6 +23,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.query_bounds import halving_bound
 from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.step_budget import BudgetSpent, StepBudget
 
 WORK = 10_000_000
 MAX_POINTS = 128
@@ -84,14 +84,15 @@ def optimal(problem: Problem, *, work: int = WORK, seconds: float | None = None)
     ]
     for share, stage in stages:
         if memory.lower(everything) < memory.upper(everything):
-            budget.limit, budget.deadline = share * work, start + max(share, 1 / 8) * span
-            with suppress(Spent):
+            budget.limit = share * work / game.step_cost
+            budget.deadline = start + max(share, 1 / 8) * span
+            with suppress(BudgetSpent):
                 stage()
     return Optimum(
         lower=memory.lower(everything),
         upper=memory.upper(everything),
         targets=everything.bit_count(),
-        work=budget.used,
+        work=int(budget.used) * game.step_cost,
         learner=partial(OptimalLearner, game),
         teacher=Adversary(problem, memory.lower, memory.core),
     )
@@ -114,7 +115,9 @@ class _Game:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.space = problem, space_of(problem)
-        self.budget = Budget(weight=1 + len(problem.targets()) // 1024)
+        self.budget = StepBudget()
+        #: A step takes longer and keeps more on wider bitsets, so it is so many units of work.
+        self.step_cost = 1 + len(problem.targets()) // 1024
         self.memory = Memory(problem.m, len(problem.targets()))
         points = range(problem.m)
         self._together = [[self.space.pure(frozenset((a, b))) for b in points] for a in points]
@@ -162,7 +165,7 @@ class _Game:
 
         # Without a record, the bound is halving's, and a union is safe to merge or safe to split.
         proposal = self.memory.proposal(alive, queries)
-        proposal = proposal or Proposals(self._together, alive, safe, Budget()).greedy()
+        proposal = proposal or Proposals(self._together, alive, safe, StepBudget()).greedy()
         assert proposal is not None
         return proposal
 

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from clusterproof.proofs.optimum.budget import Budget
 from clusterproof.spec.partition import Partition
+from clusterproof.spec.step_budget import StepBudget
 
 
 class _Cluster(NamedTuple):
@@ -37,7 +37,7 @@ class Proposals:
         together: Sequence[Sequence[int]],
         alive: int,
         safe: Callable[[int], bool],
-        budget: Budget,
+        budget: StepBudget,
     ) -> None:
         self._together, self._alive, self._safe, self._budget = together, alive, safe, budget
         budget.spend(10 + len(together) ** 2 // 10)

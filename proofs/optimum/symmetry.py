@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clusterproof.proofs.optimum.budget import Budget
 from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.step_budget import StepBudget
 
 #: The most entries in the table of a group. Past it, a subgroup is used.
 MAX_CELLS = 400_000
 
 
-def symmetries(targets: Sequence[Partition], budget: Budget) -> Indices:
+def symmetries(targets: Sequence[Partition], budget: StepBudget) -> Indices:
     """A group of symmetries, one a row, each as the permutation that it makes of the targets.
 
     It is built up a stabiliser chain: for each point from the last, one renumbering for each place
@@ -34,7 +34,7 @@ def symmetries(targets: Sequence[Partition], budget: Budget) -> Indices:
     return group
 
 
-def _renumbering(leaders: Indices, start: list[int], budget: Budget) -> list[int] | None:
+def _renumbering(leaders: Indices, start: list[int], budget: StepBudget) -> list[int] | None:
     """An order of the points that begins with `start`, in which the class reads as it does now."""
     m, pending = leaders.shape[1], [start]
     while pending:

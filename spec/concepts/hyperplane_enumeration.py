@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
-from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.concepts.listing import listing_budget
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 
@@ -31,7 +31,7 @@ def placements(points: Points, k: int) -> Iterator[Partition]:
     """
     vectors = list(map(homogeneous, points))
     distinct = list(dict.fromkeys(vectors))
-    pending, spent = [_Node((), ())], 0
+    pending, budget = [_Node((), ())], listing_budget("Hyperplanes()", MAX_SEARCH)
     while pending:
         node = pending.pop()
         if len(node.labels) == len(distinct):
@@ -40,12 +40,9 @@ def placements(points: Points, k: int) -> Iterator[Partition]:
             continue
         children, steps = _expand(distinct, k, node)
         pending += children
-        spent += steps
-        if spent > MAX_SEARCH or (spent - steps < _PATIENCE <= spent and _hopeless(distinct, k)):
-            raise TooLarge(
-                f"listing the targets of Hyperplanes() on these points takes more than "
-                f"{MAX_SEARCH:,} steps, the limit; use fewer points or a smaller k"
-            )
+        budget.spend(steps)
+        if budget.used - steps < _PATIENCE <= budget.used and _hopeless(distinct, k):
+            budget.spend(MAX_SEARCH)  # which refuses at once
 
 
 def _hopeless(distinct: list[Vector], k: int) -> bool:

@@ -14,9 +14,10 @@ from clusterproof.spec.algebra.row_reduction import Rows, vectors
 from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.with_generator import WithGenerator
-from clusterproof.spec.errors import InputError, TooLarge, WrongClass, whole
+from clusterproof.spec.errors import InputError, WrongClass, whole
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import PointArray, Points
+from clusterproof.spec.step_budget import StepBudget
 
 MAX_SEARCH = 200_000
 # On this many points, trying every partition is quick: there are 877.
@@ -202,9 +203,12 @@ def _separable(gf: Field, rows: Rows) -> bool:
     for vector in reversed(basis[1:]):
         alike.append(Partition.from_labels(zip(alike[-1], vector, strict=True)).leaders)
     pending = [(0, np.zeros(count, dtype=gf.dtype), 0)]
-    for _ in range(MAX_SEARCH):
-        if not pending:
-            return False
+    refusal = (
+        f"could not tell in {MAX_SEARCH:,} steps whether one functional separates {count} clusters"
+    )
+    budget = StepBudget(MAX_SEARCH, refusal=refusal)
+    while pending:
+        budget.spend(1)
         level, before, c = pending.pop()
         if c + 1 < (gf.q if before.any() else 2):
             pending.append((level, before, c + 1))
@@ -213,6 +217,4 @@ def _separable(gf: Field, rows: Rows) -> bool:
             if level + 1 == len(basis):
                 return True
             pending.append((level + 1, values, 0))
-    raise TooLarge(
-        f"could not tell in {MAX_SEARCH:,} steps whether one functional separates {count} clusters"
-    )
+    return False

@@ -6,11 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from clusterproof.spec.concepts.concept_class import ConceptClass
-from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.step_budget import StepBudget
 
 State = TypeVar("State")
 
 MAX_STEPS = 500_000
+
+
+def listing_budget(concepts: str, limit: int) -> StepBudget:
+    """So many steps for listing the targets of the class with this name."""
+    refusal = (
+        f"listing the targets of {concepts} on these points takes more than {limit:,} steps, the "
+        "limit; use fewer points or a smaller k"
+    )
+    return StepBudget(limit, refusal=refusal)
 
 
 def leaves(
@@ -20,14 +29,10 @@ def leaves(
     cost: int,
 ) -> Iterator[State]:
     """The states whose `branches` are None, depth first. Each state counts as `cost` steps."""
-    pending, steps = [root], 0
+    pending, budget = [root], listing_budget(repr(concepts), MAX_STEPS)
     while pending:
-        state, steps = pending.pop(), steps + cost
-        if steps > MAX_STEPS:
-            raise TooLarge(
-                f"listing the targets of {concepts!r} on these points takes more than "
-                f"{MAX_STEPS:,} steps, the limit; use fewer points or a smaller k"
-            )
+        budget.spend(cost)
+        state = pending.pop()
         if (children := branches(state)) is None:
             yield state
         else:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterproof.impl.learners.hyperplanes.mod_prime import mixer, residues, times
-from clusterproof.impl.learners.hyperplanes.modular_sieve import Effort, suspects
+from clusterproof.impl.learners.hyperplanes.modular_sieve import suspects
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous, primitive
 from clusterproof.spec.points import Points
+from clusterproof.spec.step_budget import StepBudget
 
 MAX_STEPS = 50_000_000
 # The steps that one exact operation on a vector is worth.
@@ -44,14 +45,18 @@ def collapse(points: Points, k: int, limit: int = MAX_STEPS) -> list[Element]:
     there are never more than k^d elements, and for fixed k and d the time is linear in m. Raises
     `TooLarge` if the search takes more than `limit` steps.
     """
-    return _Collapse(points, k, Effort(limit)).run()
+    refusal = (
+        f"the search for crowded flats among these points takes more than {limit:,} steps, the "
+        "limit; use ClusterPolynomial, which needs no such search"
+    )
+    return _Collapse(points, k, StepBudget(limit, refusal=refusal)).run()
 
 
 class _Collapse:
     """Each element is named by the point whose arrival made it."""
 
-    def __init__(self, points: Points, k: int, effort: Effort) -> None:
-        self._k, self._d, self._effort = k, len(points[0]), effort
+    def __init__(self, points: Points, k: int, budget: StepBudget) -> None:
+        self._k, self._d, self._budget = k, len(points[0]), budget
         self._copies: dict[Vector, list[int]] = {}
         for index, vector in enumerate(map(homogeneous, points)):
             self._copies.setdefault(vector, []).append(index)
@@ -94,7 +99,7 @@ class _Collapse:
         for i in range(1, self._d):
             if k**i >= len(vectors):
                 break
-            found = suspects(vectors, i + 1, k**i + 1, self._effort)
+            found = suspects(vectors, i + 1, k**i + 1, self._budget)
             for rows in found:
                 together = [names[row] for row in rows.tolist()]
                 for name in together[k**i :]:
@@ -110,7 +115,7 @@ class _Collapse:
 
     def _still_in(self, sets: list[list[Vector]], wanted: int) -> list[Vector]:
         """The elements in those of the sets that still have enough."""
-        self._effort.spend(sum(map(len, sets)))
+        self._budget.spend(sum(map(len, sets)))
         living = (self._elements.keys() & each for each in sets)
         chosen = {name for each in living if len(each) >= wanted for name in each}
         return [name for name in self._elements if name in chosen] if chosen else []
@@ -136,14 +141,14 @@ class _Collapse:
                 for name in names:
                     if name not in less:
                         less[name] = _modulo(elements[name].basis, vector, self._d)
-                if found := _fill([(name, less[name]) for name in names], i, wanted, self._effort):
+                if found := _fill([(name, less[name]) for name in names], i, wanted, self._budget):
                     return found
         return []
 
 
-def _fill(outside: list[_Remainder], room: int, wanted: int, effort: Effort) -> list[Vector]:
+def _fill(outside: list[_Remainder], room: int, wanted: int, budget: StepBudget) -> list[Vector]:
     """At least `wanted` elements that together span at most `room` dimensions, or none."""
-    effort.spend(_EXACT * len(outside))
+    budget.spend(_EXACT * len(outside))
     if room == 1:
         lines: dict[Vector, list[Vector]] = {}
         for name, (vector,) in outside:
@@ -153,7 +158,7 @@ def _fill(outside: list[_Remainder], room: int, wanted: int, effort: Effort) -> 
     # Try each element as the first one that the flat takes in; the earlier ones are then out.
     for start in range(len(outside) - wanted + 1):
         (name, spanning), rest = outside[start], outside[start + 1 :]
-        effort.spend(_EXACT * len(rest))
+        budget.spend(_EXACT * len(rest))
         left = room - len(spanning)
         while spanning:
             by, pivot = spanning[0], _pivot(spanning[0])
@@ -163,7 +168,7 @@ def _fill(outside: list[_Remainder], room: int, wanted: int, effort: Effort) -> 
         if len(inside) >= wanted:
             return inside
         rest = [each for each in rest if 0 < len(each[1]) <= left]
-        if found := _fill(rest, left, wanted - len(inside), effort):
+        if found := _fill(rest, left, wanted - len(inside), budget):
             return inside + found
     return []
 

@@ -13,31 +13,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, Residues, inverses, mixer, times
-from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Indices
+from clusterproof.spec.step_budget import StepBudget
 
 # The steps that a call into NumPy is worth, and the most vectors to hold at once.
 _CALL = 300
 _CHUNK = 2**16
 
 
-class Effort:
-    """A count of the search's steps, each about one operation on a short vector of residues."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit, self.spent = limit, 0
-
-    def spend(self, steps: int) -> None:
-        """Count steps that are about to be taken. Raises `TooLarge` past the limit."""
-        self.spent += steps
-        if self.spent > self.limit:
-            raise TooLarge(
-                f"the search for crowded flats among these points takes more than {self.limit:,} "
-                "steps, the limit; use ClusterPolynomial, which needs no such search"
-            )
-
-
-def suspects(vectors: Residues, room: int, wanted: int, effort: Effort) -> list[Indices]:
+def suspects(vectors: Residues, room: int, wanted: int, budget: StepBudget) -> list[Indices]:
     """Sets of rows, one of which includes any `wanted` rows that span at most `room` dimensions."""
     found: dict[bytes, Indices] = {}
     seen: set[bytes] = set()
@@ -51,9 +35,9 @@ def suspects(vectors: Residues, room: int, wanted: int, effort: Effort) -> list[
                 rows = np.arange(len(rest)) if room else np.flatnonzero(~outside)
                 found[rows.tobytes()] = rows
             return
-        for seeds in _seeds(rest, np.flatnonzero(outside), room, missing, effort):
+        for seeds in _seeds(rest, np.flatnonzero(outside), room, missing, budget):
             while len(seeds):
-                effort.spend((_CALL + rest.size // 8 + len(seeds) // 4) * seeds.shape[1])
+                budget.spend((_CALL + rest.size // 8 + len(seeds) // 4) * seeds.shape[1])
                 less = _modulo(rest, seeds[0])
                 inside, left = ~less.any(axis=1), room - seeds.shape[1]
                 seeds = seeds[~inside.take(seeds).all(axis=1)]
@@ -74,12 +58,12 @@ def _modulo(vectors: Residues, rows: Indices) -> Residues:
 
 
 def _seeds(
-    vectors: Residues, rows: Indices, room: int, wanted: int, effort: Effort
+    vectors: Residues, rows: Indices, room: int, wanted: int, budget: StepBudget
 ) -> Iterator[Indices]:
     """Independent sets of rows, such that a subspace with `wanted` of the rows includes one."""
     hands = (wanted - 1) // room
     size = -(-len(rows) // hands)
-    effort.spend(room * _CALL + hands * sum(math.comb(size, r + 1) for r in range(room)))
+    budget.spend(room * _CALL + hands * sum(math.comb(size, r + 1) for r in range(room)))
     hand = np.arange(len(rows)) % hands
     order = hand.argsort(kind="stable")
     rows = rows.take(order)

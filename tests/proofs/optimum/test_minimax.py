@@ -7,11 +7,11 @@ import clusterproof as cp
 from benchmarks.optimum import on_a_line, plain_minimax
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.optimum import minimax
-from clusterproof.proofs.optimum.budget import Budget
 from clusterproof.proofs.optimum.proposal_search import Proposals
 from clusterproof.proofs.optimum.symmetry import symmetries
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.query_bounds import counting_bound, halving_bound, identifiable
+from clusterproof.spec.step_budget import StepBudget
 
 
 def random_class(seed):
@@ -89,7 +89,7 @@ def test_the_proposal_search_finds_one_exactly_when_some_partition_will_do():
             return all(safe(left) for _, left in space.rejections(proposal, alive))
 
         together = [[space.pure(frozenset((a, b))) for b in range(6)] for a in range(6)]
-        search = Proposals(together, alive, safe, Budget())
+        search = Proposals(together, alive, safe, StepBudget())
         found, quick = search.any(), search.greedy()
         assert works(found) if found else not any(map(works, partitions(6, 6)))
         assert quick is None or works(quick)
@@ -105,7 +105,7 @@ def test_the_proposal_search_finds_one_exactly_when_some_partition_will_do():
     ],
 )
 def test_symmetries_form_the_whole_group(problem, order):
-    group = symmetries(problem.targets(), Budget())
+    group = symmetries(problem.targets(), StepBudget())
     rows = {tuple(row) for row in group}
     assert len(rows) == order
     assert all(tuple(a[b]) in rows for a, b in combinations(group, 2))

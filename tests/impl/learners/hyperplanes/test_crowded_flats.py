@@ -11,8 +11,9 @@ import clusterproof as cp
 from clusterproof.impl.learners.hyperplanes import crowded_flats, modular_sieve
 from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, inverses, ranks, residues, times
-from clusterproof.impl.learners.hyperplanes.modular_sieve import Effort, suspects
+from clusterproof.impl.learners.hyperplanes.modular_sieve import suspects
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
+from clusterproof.spec.step_budget import StepBudget
 
 SIZES = [(14, 2, 3), (30, 2, 5), (16, 3, 2), (22, 3, 3), (13, 4, 2), (5, 3, 1), (6, 1, 3)]
 
@@ -74,7 +75,7 @@ def test_the_sieve_misses_no_subspace(room, wanted, chunk, monkeypatch):
     for _ in range(10):
         planted = rng.integers(-2, 3, (wanted, room)) @ rng.integers(-2, 3, (room, 5))
         vectors = rng.permutation(np.vstack([planted, rng.integers(-1, 2, (12 - wanted, 5))]))
-        found = [set(rows) for rows in suspects(residues(vectors), room, wanted, Effort(10**9))]
+        found = [set(rows) for rows in suspects(residues(vectors), room, wanted, StepBudget())]
         for rows in combinations(range(12), wanted):
             if flint.fmpz_mat(vectors[list(rows)].tolist()).rank() <= room:
                 needed += 1
@@ -84,7 +85,7 @@ def test_the_sieve_misses_no_subspace(room, wanted, chunk, monkeypatch):
 
 def test_the_sieve_clears_points_in_general_position():
     vectors = np.random.default_rng(0).integers(0, PRIME, (60, 6))
-    assert suspects(vectors, 4, 9, Effort(10**9)) == []
+    assert suspects(vectors, 4, 9, StepBudget()) == []
 
 
 def test_points_that_agree_modulo_the_prime_stay_apart():
