@@ -28,7 +28,6 @@ FILES = {
     "ClusterFunctional": [
         "impl/learners/functional/learner.py",
         "impl/learners/functional/duplicate_rows.py",
-        "impl/learners/functional/spans.py",
     ],
     "ClusterHyperplanes": [
         "impl/learners/hyperplanes/pigeonhole_learner.py",

@@ -1,4 +1,8 @@
-"""Affine flats of Q^d, in exact integer arithmetic."""
+"""Affine flats of Q^d, and Gaussian elimination on the integer vectors that span them.
+
+`cancel` is the one row operation. The searches apply it to a few short vectors at a time, where
+converting them to and from FLINT's matrices would cost more than the arithmetic.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import repeat
 from operator import mul
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +42,48 @@ def primitive(vector: Sequence[int]) -> Vector:
     if divisor and next(filter(None, vector)) < 0:
         divisor = -divisor
     return tuple(vector) if divisor in (0, 1) else tuple([x // divisor for x in vector])
+
+
+def cancel(row: Vector, factor: int, pivot_row: Vector, pivot: int, divisor: int = 1) -> Vector:
+    """(pivot · row − factor · pivot_row) / divisor: a row operation with no fractions.
+
+    It is zero in the column where `row` has `factor` and `pivot_row` has `pivot`. In Bareiss's
+    method `divisor` is the previous pivot, which divides exactly and keeps the numbers short.
+    """
+    pairs = zip(row, pivot_row)  # noqa: B905 (a third faster)
+    return tuple([(pivot * x - factor * y) // divisor for x, y in pairs])
+
+
+def leading(vector: Sequence[int]) -> int:
+    """The position of the first entry that is not zero."""
+    return vector.index(next(filter(None, vector)))
+
+
+def modulo(vectors: Sequence[Vector], by: Vector, column: int) -> list[Vector]:
+    """A basis of the span of the vectors modulo `by`, which is not zero in this column."""
+    remainders = []
+    for vector in vectors:
+        if any(remainder := cancel(vector, vector[column], by, by[column])):
+            remainders.append(remainder)
+    if len(remainders) < 2:
+        return remainders
+    first = primitive(remainders[0])
+    return [first, *modulo(remainders[1:], first, leading(first))]
+
+
+def in_own_span(vectors: list[Vector]) -> list[Vector]:
+    """The vectors, less each coordinate that the earlier ones determine. Dependences are kept."""
+    import flint
+
+    width = len(vectors[0])
+    # Usually a few vectors for each coordinate span everything, and the rest need not be read.
+    for some in (vectors[:: 1 + len(vectors) // (4 * width)], vectors):
+        matrix: Any = flint.fmpz_mat(some)
+        if matrix.rank() == width:
+            return vectors
+    echelon, _, rank = matrix.rref()
+    pivots = [next(j for j in range(width) if echelon[i, j]) for i in range(rank)]
+    return [tuple([vector[j] for j in pivots]) for vector in vectors]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,17 +116,18 @@ class Flat:
         return all(map(self.holds, other.basis))
 
     def through(self, vectors: Iterable[Vector]) -> Flat:
-        """The smallest flat that holds this one and the vectors."""
+        """The smallest flat that holds this one and the vectors, in O(d²) operations for each."""
         flat = self
         for vector in vectors:
             if not flat.holds(vector):
-                errors = [sum(map(mul, equation, vector)) for equation in flat.equations]
-                pivot = next(i for i, error in enumerate(errors) if error)
-                lost, by = flat.equations[pivot], errors[pivot]
-                equations = tuple(
-                    primitive([by * a - error * b for a, b in zip(equation, lost, strict=True)])
-                    for i, (equation, error) in enumerate(zip(flat.equations, errors, strict=True))
-                    if i != pivot
-                )
-                flat = Flat((*flat.basis, vector), equations)
+                flat = flat._extended(vector)
         return flat
+
+    def _extended(self, vector: Vector) -> Flat:
+        """Give up one equation that the vector breaks, and use it to cancel the others' errors."""
+        equations = list(self.equations)
+        errors = [sum(map(mul, equation, vector)) for equation in equations]
+        at = leading(errors)
+        broken, pivot = equations.pop(at), errors.pop(at)
+        kept = map(cancel, equations, errors, repeat(broken), repeat(pivot))
+        return Flat((*self.basis, vector), tuple(map(primitive, kept)))

@@ -10,6 +10,9 @@ import numpy as np
 from clusterproof.spec.partition import Indices
 from clusterproof.spec.points import Number, Points
 
+# Decimals have few denominators. With more than this, even their common multiple is slow to find.
+_FEW_DENOMINATORS = 100
+
 
 def ranks(points: Points) -> Indices:
     """Row a gives each point's position among the distinct values on axis a, exactly."""
@@ -21,13 +24,14 @@ def ranks(points: Points) -> Indices:
 
 
 def _exact_ranks(axis: Sequence[Number]) -> list[int]:
-    # Comparing and hashing fractions is slow. Integers settle all but the closest pairs.
+    """Sorts and hashes integers in place of the fractions, which are slow at both."""
     ratios = [x.as_integer_ratio() for x in axis]
     denominators = {d for _, d in ratios}
-    if len(denominators) <= 100 and (scale := math.lcm(*denominators)) < 2**64:  # decimals
+    if len(denominators) <= _FEW_DENOMINATORS and (scale := math.lcm(*denominators)) < 2**64:
         scaled = [n * (scale // d) for n, d in ratios]
         order = {value: rank for rank, value in enumerate(sorted(set(scaled)))}
         return list(map(order.__getitem__, scaled))
+    # The first 64 binary places settle all but the closest pairs.
     keys = {(n, d): ((n << 64) // d, x) for (n, d), x in zip(ratios, axis, strict=True)}
     position = {ratio: rank for rank, ratio in enumerate(sorted(keys, key=keys.__getitem__))}
     return list(map(position.__getitem__, ratios))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from clusterproof.spec.errors import InputError, TooLarge, whole
 
 MAX_ORDER_BITS = 256
+# A field of up to this order multiplies by tables of logarithms, which take q steps to build.
 _TABLE_ORDER = 2**16
 
 
@@ -39,6 +40,10 @@ class Field:
         """a · b."""
         return _remainder(a * b, self.p)
 
+    def sub_mul(self, a: Any, b: Any, c: Any) -> Any:
+        """a − b · c."""
+        return _remainder(a - b * c, self.p) if self.e == 1 else self.sub(a, self.mul(b, c))
+
     def inverse(self, a: int) -> int:
         """1 / a."""
         return pow(int(a), -1, self.p)
@@ -61,7 +66,7 @@ def _remainder(a: Any, p: int) -> Any:
 
 
 class Extension(Field):
-    """GF(p^e) for e > 1."""
+    """GF(p^e) for e > 1. FLINT has its elements, but no arrays or matrices of them."""
 
     def __init__(self, p: int, e: int) -> None:
         import flint
@@ -70,18 +75,19 @@ class Extension(Field):
         self._flint: Any = flint.fq_default_ctx(p, e)
         self._places = [p**i for i in range(e)]
 
-    def _lift(self, a: int) -> Any:
+    def _to_flint(self, a: int) -> Any:
         return self._flint([int(a) // place % self.p for place in self._places])
 
-    def _lower(self, element: Any) -> int:
+    def _from_flint(self, element: Any) -> int:
         return sum(int(c) * at for c, at in zip(element.to_list(), self._places, strict=True))
 
     @cached_property
     def _logarithms(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The logarithm of each element, and the power for each sum of two logarithms."""
         # A Conway polynomial is primitive, so the powers of its root are all the units.
         powers, element = [], self._flint.one()
         for _ in range(self.q - 1):
-            powers.append(self._lower(element))
+            powers.append(self._from_flint(element))
             element *= self._flint.gen()
         # Zero's logarithm is so large that every sum with it lands in the table's tail of zeros.
         log = np.full(self.q, 2 * self.q, dtype=np.int32)
@@ -98,12 +104,12 @@ class Extension(Field):
             log, power = self._logarithms
             product = power.take(log.take(a) + log.take(b))
         else:
-            times = np.frompyfunc(lambda x, y: self._lower(self._lift(x) * self._lift(y)), 2, 1)
-            product = self.array(times(a, b))
+            to_flint = np.frompyfunc(self._to_flint, 1, 1)
+            product = self.array(np.frompyfunc(self._from_flint, 1, 1)(to_flint(a) * to_flint(b)))
         return product if np.ndim(product) else int(product)
 
     def inverse(self, a: int) -> int:
-        return self._lower(self._lift(a).inverse())
+        return self._from_flint(self._to_flint(a).inverse())
 
 
 @cache

@@ -1,7 +1,12 @@
-"""Rows of vectors over a finite field, reduced modulo a growing subspace."""
+"""Gaussian elimination over a finite field, one pivot at a time on all rows at once.
+
+FLINT reduces only whole matrices, over prime fields only, and copying many rows into it takes
+longer than reducing them here.
+"""
 
 from __future__ import annotations
 
+from bisect import insort
 from typing import Any
 
 import numpy as np
@@ -14,7 +19,7 @@ Rows = NDArray[Any]
 
 
 class Vectors:
-    """The operations of Gaussian elimination, on all rows at once."""
+    """Arrays with a vector in each row. A pivot costs O(mn) operations on m rows of length n."""
 
     def __init__(self, field: Field) -> None:
         self.field = field
@@ -36,17 +41,18 @@ class Vectors:
         """The rows less the multiple of a non-zero `vector` that clears its first coordinate."""
         field, pivot = self.field, vector.nonzero()[0][0]
         unit = field.mul(vector, field.inverse(vector[pivot]))
-        return self.sub(rows, field.mul(rows[:, pivot, None], unit))
+        remainders: Rows = field.sub_mul(rows, rows[:, pivot, None], unit)
+        return remainders
 
     def eliminate(self, rows: Rows, count: int) -> tuple[Rows, int]:
         """The rows after the first `count`, modulo the span of those, and the span's dimension."""
         rank = 0
         while count:
-            if not rows[0].any():
-                live = np.flatnonzero(rows[:count].any(axis=1))
-                rows, count = np.concatenate([rows[live], rows[count:]]), len(live)
-            else:
+            if rows[0].any():
                 rows, count, rank = self.modulo(rows[1:], rows[0]), count - 1, rank + 1
+            else:
+                nonzero = np.flatnonzero(rows[:count].any(axis=1))
+                rows, count = np.concatenate([rows[nonzero], rows[count:]]), len(nonzero)
         return rows, rank
 
 
@@ -69,7 +75,8 @@ class BitVectors(Vectors):
     def modulo(self, rows: Rows, vector: Rows) -> Rows:
         word = vector.nonzero()[0][0]
         bits = vector.item(word)
-        change: Rows = ((rows[:, word, None] & np.uint64(bits & -bits)) != 0) * vector
+        pivot = np.uint64(bits & -bits)  # the lowest bit that is set
+        change: Rows = ((rows[:, word, None] & pivot) != 0) * vector
         change ^= rows
         return change
 
@@ -77,3 +84,19 @@ class BitVectors(Vectors):
 def vectors(field: Field) -> Vectors:
     """The fastest representation for this field."""
     return BitVectors(field) if field.q == 2 else Vectors(field)
+
+
+def with_bit_vector(basis: tuple[int, ...], new: int) -> tuple[int, ...]:
+    """The reduced echelon basis over GF(2), ascending, of the span of such a basis and `new`.
+
+    Each vector is an int whose highest bit is its pivot. This is for callers that cannot afford
+    even one call into NumPy.
+    """
+    for old in basis:
+        if new ^ old < new:  # it has the pivot of `old`
+            new ^= old
+    if not new:
+        return basis
+    reduced = [old ^ new if old ^ new < old else old for old in basis]
+    insort(reduced, new)
+    return tuple(reduced)

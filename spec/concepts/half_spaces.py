@@ -9,11 +9,10 @@ from operator import mul
 
 import numpy as np
 
-from clusterproof.spec.algebra.affine_flats import Vector, homogeneous
+from clusterproof.spec.algebra.affine_flats import Vector, homogeneous, in_own_span
 from clusterproof.spec.algebra.bitsets import to_flags
 from clusterproof.spec.algebra.closures import Closure, hull_closure
 from clusterproof.spec.algebra.linear_separation import separable, sides
-from clusterproof.spec.algebra.own_span import in_own_span
 from clusterproof.spec.concepts.concept_class import Labelled
 from clusterproof.spec.concepts.dice import Dice, lattice_point
 from clusterproof.spec.concepts.with_generator import WithGenerator

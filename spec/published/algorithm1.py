@@ -46,6 +46,7 @@ class Algorithm1:
 
     def _beyond_q(self, a: int, b: int) -> list[int]:
         """a − b modulo Q. It is zero exactly when (a − b)·x = 0 follows from Q."""
+        # It shares no elimination with `ClusterFunctional`, which is checked against it.
         sub, mul = self.field.sub, self.field.mul
         rest = list(map(sub, self.points[a], self.points[b]))
         for lead, equation in self.Q.items():

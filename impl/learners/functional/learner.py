@@ -8,8 +8,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from clusterproof.impl.learners.functional.duplicate_rows import repeats
-from clusterproof.impl.learners.functional.spans import zero_span
-from clusterproof.spec.algebra.row_reduction import vectors
+from clusterproof.spec.algebra.row_reduction import vectors, with_bit_vector
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.linear import Linear, Parity, field_of, rank
 from clusterproof.spec.invariants import pure, queries_at_most
@@ -32,12 +31,14 @@ class ClusterFunctional:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self._space = vectors(field_of(problem.concepts))
+        gf = field_of(problem.concepts)
+        self._space = vectors(gf)
         self._rows = self._space.pack(problem.points)
         self._heads = np.arange(problem.m)
         self._proposal = Partition.singletons(problem.m)
-        #: The differences that merges have shown to be orthogonal to the secret.
-        self.span = zero_span(self._space, self._rows)
+        # Over GF(2) only: each point as a string of bytes, and a basis of the span of the merges.
+        self._bytes = self._rows.view(f"V{self._rows[0].nbytes}") if gf.q == 2 else None
+        self._basis: tuple[int, ...] = ()
         self._pending: tuple[tuple[int, int], ...] = ()
         self._join_equal_rows()
 
@@ -54,12 +55,16 @@ class ClusterFunctional:
     def observe(self, reply: Split | Merge) -> None:
         if isinstance(reply, Split):
             raise ValueError("a pure cluster was split, so the target is not a linear functional")
-        pair = next(iter(reply.first)), next(iter(reply.second))
-        self.span = self.span.extended(*pair)
-        self._pending += (pair,)
+        a, b = next(iter(reply.first)), next(iter(reply.second))
+        self._pending += ((a, b),)
+        if self._bytes is not None:
+            difference = int.from_bytes(self._bytes.item(a)) ^ int.from_bytes(self._bytes.item(b))
+            self._basis = with_bit_vector(self._basis, difference)
 
     def state_key(self) -> Hashable:
-        return self.span.basis
+        # The proposal and the span determine each other. Over GF(2) the span is the quicker to
+        # find, and the explorer discards most states on seeing the key, with no proposal made.
+        return self.propose() if self._bytes is None else self._basis
 
     def __deepcopy__(self, memo: dict[int, object]) -> ClusterFunctional:
         # No attribute is ever changed in place, so the twin may share them all.

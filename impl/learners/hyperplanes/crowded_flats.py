@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from clusterproof.impl.learners.hyperplanes.mod_prime import mixer, residues, times
 from clusterproof.impl.learners.hyperplanes.modular_sieve import suspects
-from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous, primitive
+from clusterproof.spec.algebra.affine_flats import (
+    Flat,
+    Vector,
+    homogeneous,
+    leading,
+    modulo,
+    primitive,
+)
 from clusterproof.spec.points import Points
 from clusterproof.spec.step_budget import StepBudget
 
@@ -140,7 +147,7 @@ class _Collapse:
             if len(names) >= (wanted := self._k**i):
                 for name in names:
                     if name not in less:
-                        less[name] = _modulo(elements[name].basis, vector, self._d)
+                        less[name] = modulo(elements[name].basis, vector, self._d)
                 if found := _fill([(name, less[name]) for name in names], i, wanted, self._budget):
                     return found
         return []
@@ -161,9 +168,9 @@ def _fill(outside: list[_Remainder], room: int, wanted: int, budget: StepBudget)
         budget.spend(_EXACT * len(rest))
         left = room - len(spanning)
         while spanning:
-            by, pivot = spanning[0], _pivot(spanning[0])
-            rest = [(other, _modulo(vectors, by, pivot)) for other, vectors in rest]
-            spanning = _modulo(spanning[1:], by, pivot)
+            by, pivot = spanning[0], leading(spanning[0])
+            rest = [(other, modulo(vectors, by, pivot)) for other, vectors in rest]
+            spanning = modulo(spanning[1:], by, pivot)
         inside = [name, *[other for other, vectors in rest if not vectors]]
         if len(inside) >= wanted:
             return inside
@@ -171,21 +178,3 @@ def _fill(outside: list[_Remainder], room: int, wanted: int, budget: StepBudget)
         if found := _fill(rest, left, wanted - len(inside), budget):
             return inside + found
     return []
-
-
-def _pivot(vector: Vector) -> int:
-    return vector.index(next(filter(None, vector)))
-
-
-def _modulo(vectors: Sequence[Vector], by: Vector, pivot: int) -> list[Vector]:
-    """A basis of the span of the vectors, modulo `by`, which is not zero at `pivot`."""
-    lead, less = by[pivot], []
-    for vector in vectors:
-        factor = vector[pivot]
-        rest = tuple([lead * x - factor * y for x, y in zip(vector, by)])  # noqa: B905 (a third faster)
-        if any(rest):
-            less.append(rest)
-    if len(less) < 2:
-        return less
-    first = primitive(less[0])
-    return [first, *_modulo(less[1:], first, _pivot(first))]

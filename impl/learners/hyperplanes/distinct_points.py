@@ -12,8 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clusterproof.impl.learners.hyperplanes.mod_prime import mixer, residues, times
-from clusterproof.spec.algebra.affine_flats import Flat, Vector, all_homogeneous, homogeneous
-from clusterproof.spec.algebra.own_span import in_own_span
+from clusterproof.spec.algebra.affine_flats import (
+    Flat,
+    Vector,
+    all_homogeneous,
+    homogeneous,
+    in_own_span,
+)
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 

@@ -49,14 +49,26 @@ def inverses(values: Residues) -> Residues:
     return np.concatenate([both * right, both * left])[: len(values)] % PRIME
 
 
+def cancel(rows: Residues, factors: Residues, pivot_rows: Residues, pivots: Residues) -> Residues:
+    """pivots · rows − factors · pivot_rows: many row operations at once, each with its own pivot.
+
+    `Vectors.modulo` has one pivot for all its rows, and spends time on inverting it.
+    """
+    return (pivots * rows - factors * pivot_rows) % PRIME
+
+
 def ranks(matrices: Residues) -> Indices:
-    """The rank of each matrix in a stack."""
+    """The rank of each matrix in a stack, by Gaussian elimination on all of them at once.
+
+    There is a small matrix for each point, so a call to FLINT for each would be too slow.
+    """
     found, each = np.zeros(len(matrices), dtype=np.intp), np.arange(len(matrices))
     while matrices.shape[2]:
         column, rest = matrices[:, :, 0], matrices[:, :, 1:]
         row = column.argmax(axis=1)
         pivot = column[each, row]
         found += pivot > 0
-        cleared = column[:, :, None] * rest[each, row][:, None, :]
-        matrices = (np.maximum(pivot, 1)[:, None, None] * rest - cleared) % PRIME
+        # Where the column is zero already, a pivot of 1 leaves the rest as it is.
+        pivots = np.maximum(pivot, 1)[:, None, None]
+        matrices = cancel(rest, column[:, :, None], rest[each, row][:, None, :], pivots)
     return found

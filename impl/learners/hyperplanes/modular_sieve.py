@@ -12,7 +12,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, Residues, inverses, mixer, times
+from clusterproof.impl.learners.hyperplanes.mod_prime import (
+    PRIME,
+    Residues,
+    cancel,
+    inverses,
+    mixer,
+    times,
+)
 from clusterproof.spec.partition import Indices
 from clusterproof.spec.step_budget import StepBudget
 
@@ -53,7 +60,7 @@ def _modulo(vectors: Residues, rows: Indices) -> Residues:
     for row in rows.tolist():
         by = vectors[row]
         lead = by.argmax()
-        vectors = (vectors * by[lead] - vectors[:, lead, None] * by) % PRIME
+        vectors = cancel(vectors, vectors[:, lead, None], by, by[lead])
     return vectors
 
 
@@ -91,7 +98,7 @@ def _dependent(
         owner = np.arange(len(firsts)).repeat(counts)
         second = np.arange(len(owner)) + (firsts + 1 - counts.cumsum() + counts).take(owner)
         a, b = vectors.take(firsts.take(owner), axis=1), vectors.take(second, axis=1)
-        less = (b[1:] * a[0] - a[1:] * b[0]) % PRIME
+        less = cancel(b[1:], b[0], a[1:], a[0])
         longer = np.column_stack([chosen[group.take(firsts)], rows.take(firsts)])
         if (zero := ~less.any(axis=0)).any():
             done = np.unique(owner[zero])
