@@ -45,8 +45,8 @@ FILES = {
     "ClusterIntervals": ["impl/learners/boxes/intervals.py", "impl/learners/boxes/axis_cuts.py"],
     "ClusterNoisyIntervals": ["impl/learners/boxes/noisy_intervals.py"],
     "ClusterRectangles": ["impl/learners/boxes/rectangles.py", "impl/learners/boxes/axis_cuts.py"],
-    "ClusterDisjunctions": ["impl/learners/disjunctions.py", "impl/learners/boolean.py"],
-    "ClusterConjunctions": ["impl/learners/conjunctions.py", "impl/learners/boolean.py"],
+    "ClusterDisjunctions": ["impl/learners/boolean.py"],
+    "ClusterConjunctions": ["impl/learners/boolean.py"],
     "Halving": ["impl/learners/halving.py"],
     "ClusterHalfSpaces": ["impl/learners/halving.py"],
 }

@@ -80,6 +80,8 @@ def _replacements(node):
     match node:
         case ast.Expr(value=ast.Constant()):
             pass  # a docstring
+        case ast.Expr(value=ast.Call(func=ast.Name(id="assert_never"))):
+            pass  # nothing can reach it
         # Dropping an assignment to a plain name would mostly give a NameError, which is too easy.
         case ast.Assign(targets=[ast.Attribute() | ast.Subscript(), *_]):
             yield ast.Pass()

@@ -4,15 +4,15 @@ from clusterproof.files.saved_games import save_game as save_game
 from clusterproof.impl.game import play as play
 from clusterproof.impl.hardness.distinguisher import Advantage as Advantage
 from clusterproof.impl.hardness.distinguisher import distinguish as distinguish
+from clusterproof.impl.learners.boolean import ClusterConjunctions as ClusterConjunctions
+from clusterproof.impl.learners.boolean import ClusterDisjunctions as ClusterDisjunctions
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals as ClusterIntervals
 from clusterproof.impl.learners.boxes.noisy_intervals import (
     ClusterNoisyIntervals as ClusterNoisyIntervals,
 )
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles as ClusterRectangles
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions as ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions as ClusterDisjunctions
 from clusterproof.impl.learners.functional.learner import ClusterFunctional as ClusterFunctional
-from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces as ClusterHalfSpaces
+from clusterproof.impl.learners.halving import ClusterHalfSpaces as ClusterHalfSpaces
 from clusterproof.impl.learners.halving import Halving as Halving
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import (
     ClusterHyperplanes as ClusterHyperplanes,

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
-from clusterproof.spec.errors import InputError
+from clusterproof.spec.concepts.concept_class import ConceptClass
+from clusterproof.spec.errors import InputError, WrongClass
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
@@ -40,3 +41,16 @@ def name_of(factory: object) -> str:
     """The name that stands for a learner in claim ids and messages."""
     name = getattr(getattr(factory, "func", factory), "__name__", type(factory).__name__)
     return name.strip("<>")
+
+
+def require_class(problem: Problem, kind: type[ConceptClass]) -> None:
+    """For the constructor of a learner that works on no other class."""
+    if not isinstance(problem.concepts, kind):
+        raise WrongClass(f"this learner needs {kind.__name__}(), not {problem.concepts!r}")
+
+
+def as_merge(reply: Split | Merge, otherwise: str) -> Merge:
+    """For a learner whose clusters are all pure. `otherwise` says what a split would show."""
+    if isinstance(reply, Split):
+        raise ValueError(f"a pure cluster was split, so {otherwise}")
+    return reply  # mypy refuses this if there is any third kind of rejection

@@ -1,4 +1,7 @@
-"""The learner for any class whose clusters are unions of short terms: conjunctions of literals."""
+"""The learners for disjunctions and conjunctions.
+
+In both classes each cluster is a union of short terms, and a term is a conjunction of literals.
+"""
 
 from __future__ import annotations
 
@@ -6,21 +9,25 @@ from collections.abc import Hashable
 from functools import lru_cache
 from itertools import combinations, product
 from math import comb
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from clusterproof.spec.algebra.bitsets import Flags, literals, to_bitset, to_flags
 from clusterproof.spec.algebra.coordinate_ranks import halvings
+from clusterproof.spec.claims import claims
+from clusterproof.spec.concepts.boxes import Conjunctions
+from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.errors import TooLarge
-from clusterproof.spec.invariants import Step, invariant
+from clusterproof.spec.invariants import Step, invariant, queries_at_most
+from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
 
 MAX_TERMS = 200_000
 DEAD = -1
-BOUND_TEXT = "L + (L − 1)(1 + 2⌈log₂ L⌉)"
+_BOUND_TEXT = "L + (L − 1)(1 + 2⌈log₂ L⌉)"
 
 
 def count_terms(n: int, lengths: range) -> int:
@@ -91,6 +98,8 @@ class TermGroups:
             case Merge(first, second):
                 low, high = sorted(groups[owners[next(iter(side))]] for side in (first, second))
                 groups[groups == high] = low
+            case _:
+                assert_never(reply)
 
     def state_key(self) -> Hashable:
         return self.now.groups.tobytes()
@@ -162,3 +171,45 @@ def pure_terms_live(step: Step) -> bool:
     learner = step.learner
     dead = learner.now.groups == DEAD
     return bool(_impure(learner.literals, learner.lengths, step.target)[dead].all())
+
+
+DISJUNCTION_BOUND = queries_at_most(
+    lambda p: most_queries(2 * p.dim), text=f"{_BOUND_TEXT} (L = 2n)"
+)
+
+
+@claims(Disjunctions(), DISJUNCTION_BOUND, potential_falls, pure_terms_live)
+class ClusterDisjunctions(TermGroups):
+    """Learns k disjunctions: a reconstruction of the learner credited to Balcan and Blum.
+
+    It groups the L = 2n literals. That takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries whatever
+    k and m are, and each costs O(mn) at worst.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        require_class(problem, Disjunctions)
+        super().__init__(problem, range(1, 2))
+
+
+def _conjunction_lengths(problem: Problem) -> range:
+    return range(min(problem.k, problem.m, problem.dim + 1))
+
+
+CONJUNCTION_BOUND = queries_at_most(
+    lambda p: most_queries(count_terms(p.dim, _conjunction_lengths(p))),
+    text=f"{_BOUND_TEXT} (L terms of under k literals)",
+)
+
+
+@claims(Conjunctions(), CONJUNCTION_BOUND, potential_falls, pure_terms_live)
+class ClusterConjunctions(TermGroups):
+    """Learns k conjunctions: a reconstruction of the learner credited to Balcan and Blum.
+
+    A point fails one literal of each other conjunction, and the term that negates those holds
+    only in its own cluster. So it groups the L = O(n^(k−1)) terms of at most k − 1 literals. That
+    takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries. It refuses more than 200,000 terms.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        require_class(problem, Conjunctions)
+        super().__init__(problem, _conjunction_lengths(problem))

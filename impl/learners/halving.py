@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from typing import assert_never
 
 import numpy as np
 
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.errors import TooLarge, WrongClass
@@ -99,9 +101,27 @@ class Halving:
         return count // 2 + 1
 
     def observe(self, reply: Split | Merge) -> None:
-        self.alive &= self._space.allowing(reply, self._proposal)
+        match reply:
+            case Split() | Merge():  # the replies that halve the targets
+                self.alive &= self._space.allowing(reply, self._proposal)
+            case _:
+                assert_never(reply)
         if not self.alive:
             raise ValueError("no target in the class allows all of the replies")
 
     def state_key(self) -> Hashable:
         return self.alive
+
+
+COVER_BOUND = queries_at_most(
+    lambda p: cover_count(p.m, p.dim).bit_length(), text="⌊log₂ Σ C(m − 1, i)⌋ + 1 (i ≤ d)"
+)
+
+
+@claims(HalfSpaces(), COVER_BOUND, HALVES)
+class ClusterHalfSpaces(Halving):
+    """Lists the O(m^d) ways to cut the points with a hyperplane, exactly, and halves them.
+
+    That takes at most d⌈log₂ m⌉ + 1 queries, but time and memory that grow as m^(d + 1). Whether
+    half-spaces can be clustered efficiently when d is not fixed is open.
+    """

@@ -138,8 +138,11 @@ class _Probes:
         loop.iter = ast.Call(ast.Name(_VISIT_IF_REPEATED, ast.Load()), [number, loop.iter], [])
 
     def _run(self, statement: ast.stmt) -> list[ast.stmt]:
-        if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
-            return [statement]  # a docstring, or the ... of a protocol
+        match statement:
+            case ast.Expr(ast.Constant()):
+                return [statement]  # a docstring, or the ... of a protocol
+            case ast.Expr(ast.Call(ast.Name("assert_never"))):
+                return [statement]  # mypy has shown that nothing can reach it
         return [ast.Expr(self._probe(statement, "was never run")), statement]
 
     def _evaluated(self, value: ast.expr) -> ast.expr:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Real
+from typing import assert_never
 
 from clusterproof.impl.teachers.adversary import Adversary
 from clusterproof.impl.version_space import space_of
@@ -184,7 +185,11 @@ class OptimalLearner:
         return self._proposal
 
     def observe(self, reply: Split | Merge) -> None:
-        self._alive &= self._game.space.allowing(reply, self._proposal)
+        match reply:
+            case Split() | Merge():  # the replies that the search allowed for
+                self._alive &= self._game.space.allowing(reply, self._proposal)
+            case _:
+                assert_never(reply)
 
     def state_key(self) -> Hashable:
         return self._alive

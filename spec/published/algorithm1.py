@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
+from typing import assert_never
 
 import networkx as nx
 
@@ -33,16 +34,20 @@ class Algorithm1:
         return nx.connected_components(self.G)
 
     def observe(self, reply: Split | Merge) -> None:
-        if isinstance(reply, Split):
-            raise ValueError("Algorithm 1 has no step for a split request")
-        for a, b in combinations(sorted(reply.first | reply.second), 2):
-            if any(equation := self._beyond_q(a, b)):
-                lead = next(i for i, c in enumerate(equation) if c)
-                scale = self.field.inverse(equation[lead])
-                self.Q[lead] = [self.field.mul(c, scale) for c in equation]
-        for a, b in list(nx.non_edges(self.G)):
-            if not any(self._beyond_q(a, b)):
-                self.G.add_edge(a, b)
+        match reply:
+            case Merge(first, second):
+                for a, b in combinations(sorted(first | second), 2):
+                    if any(equation := self._beyond_q(a, b)):
+                        lead = next(i for i, c in enumerate(equation) if c)
+                        scale = self.field.inverse(equation[lead])
+                        self.Q[lead] = [self.field.mul(c, scale) for c in equation]
+                for a, b in list(nx.non_edges(self.G)):
+                    if not any(self._beyond_q(a, b)):
+                        self.G.add_edge(a, b)
+            case Split():
+                raise ValueError("Algorithm 1 has no step for a split request")
+            case _:
+                assert_never(reply)
 
     def _beyond_q(self, a: int, b: int) -> list[int]:
         """a − b modulo Q. It is zero exactly when (a − b)·x = 0 follows from Q."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import assert_never
 
 import networkx as nx
 
@@ -48,6 +49,10 @@ class Algorithm2:
         return nx.connected_components(self.G)
 
     def observe(self, reply: Split | Merge) -> None:
-        if isinstance(reply, Split):
-            raise ValueError("Algorithm 2 has no step for a split request")
-        self.G.add_edge(min(reply.first), min(reply.second))
+        match reply:
+            case Merge(first, second):
+                self.G.add_edge(min(first), min(second))
+            case Split():
+                raise ValueError("Algorithm 2 has no step for a split request")
+            case _:
+                assert_never(reply)

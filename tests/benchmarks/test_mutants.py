@@ -29,6 +29,7 @@ def changed_lines(line):
         ("a += b", {"a -= b", "pass"}),
         ("a.b = b", {"pass"}),
         ("raise ValueError(a + 1)", {"pass"}),
+        ("assert_never(a)", set()),
         ("c: int | None = a", set()),
     ],
 )

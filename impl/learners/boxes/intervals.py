@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import assert_never
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from clusterproof.impl.learners.boxes.axis_cuts import (
 from clusterproof.spec.algebra.coordinate_ranks import halvings, ranks
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.boxes import Intervals
-from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.invariants import Step, invariant, queries_at_most
+from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
@@ -71,8 +72,7 @@ class ClusterIntervals:
     """
 
     def __init__(self, problem: Problem) -> None:
-        if not isinstance(problem.concepts, Intervals):
-            raise WrongClass(f"this learner needs Intervals(), not {problem.concepts!r}")
+        require_class(problem, Intervals)
         (self.ranks,) = ranks(problem.points)
         self.cuts = uncut(self.ranks)
         #: One point at each distinct value, from left to right.
@@ -88,6 +88,8 @@ class ClusterIntervals:
                 self.split(self._block(cluster))
             case Merge(first, second):
                 self.merge(*sorted(map(self._block, (first, second)), key=lambda b: b.start))
+            case _:
+                assert_never(reply)
 
     def state_key(self) -> Hashable:
         return self.cuts

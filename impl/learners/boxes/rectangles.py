@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable
+from typing import assert_never
 
 import numpy as np
 
@@ -18,8 +19,8 @@ from clusterproof.spec.algebra.bitsets import Flags
 from clusterproof.spec.algebra.coordinate_ranks import extents, halvings, ranks
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.boxes import Rectangles
-from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.invariants import Step, invariant, queries_at_most
+from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
@@ -69,8 +70,7 @@ class ClusterRectangles:
     """
 
     def __init__(self, problem: Problem) -> None:
-        if not isinstance(problem.concepts, Rectangles):
-            raise WrongClass(f"this learner needs Rectangles(), not {problem.concepts!r}")
+        require_class(problem, Rectangles)
         self.ranks = ranks(problem.points)
         self.cuts = list(map(uncut, self.ranks))
         self.on_grid = np.ones(problem.m, dtype=bool)
@@ -93,6 +93,8 @@ class ClusterRectangles:
                 self.proposal = self.proposal.merged(first, second)
                 self.on_grid &= ~self._with(next(iter(first)))
                 self.merges += 1
+            case _:
+                assert_never(reply)
 
     def state_key(self) -> Hashable:
         return self.proposal, self.on_grid.tobytes(), *self.cuts, self.splits, self.merges

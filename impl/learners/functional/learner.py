@@ -12,6 +12,7 @@ from clusterproof.spec.algebra.row_reduction import vectors, with_bit_vector
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.linear import Linear, Parity, field_of, rank
 from clusterproof.spec.invariants import pure, queries_at_most
+from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
@@ -53,9 +54,8 @@ class ClusterFunctional:
         return self._proposal
 
     def observe(self, reply: Split | Merge) -> None:
-        if isinstance(reply, Split):
-            raise ValueError("a pure cluster was split, so the target is not a linear functional")
-        a, b = next(iter(reply.first)), next(iter(reply.second))
+        merge = as_merge(reply, "the target is not a linear functional")
+        a, b = next(iter(merge.first)), next(iter(merge.second))
         self._pending += ((a, b),)
         if self._bytes is not None:
             difference = int.from_bytes(self._bytes.item(a)) ^ int.from_bytes(self._bytes.item(b))

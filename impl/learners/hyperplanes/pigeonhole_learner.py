@@ -10,6 +10,7 @@ from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
 from clusterproof.spec.invariants import pure
+from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split
@@ -37,9 +38,8 @@ class ClusterHyperplanes:
         return self._proposal
 
     def observe(self, reply: Split | Merge) -> None:
-        if isinstance(reply, Split):
-            raise ValueError("a pure cluster was split, so the points are not on k hyperplanes")
-        self._proposal = self._proposal.merged(reply.first, reply.second)
+        merge = as_merge(reply, "the points are not on k hyperplanes")
+        self._proposal = self._proposal.merged(merge.first, merge.second)
 
     def state_key(self) -> Hashable:
         return self._proposal

@@ -12,6 +12,7 @@ from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
 from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.invariants import potential, pure, queries_at_most
+from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Split, named_points
@@ -85,9 +86,8 @@ class ClusterPolynomial:
         return self._proposal
 
     def observe(self, reply: Split | Merge) -> None:
-        if isinstance(reply, Split):
-            raise ValueError("a pure cluster was split, so the points are not on k hyperplanes")
-        self._known.join(named_points(reply))
+        merge = as_merge(reply, "the points are not on k hyperplanes")
+        self._known.join(named_points(merge))
         self.settle()
 
     def state_key(self) -> Hashable:

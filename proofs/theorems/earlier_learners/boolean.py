@@ -8,9 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from clusterproof.impl.learners.boolean import TermGroups
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
+from clusterproof.impl.learners.boolean import ClusterConjunctions, ClusterDisjunctions, TermGroups
 from clusterproof.impl.teachers.strategies import Preference, latest
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_problems
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 
-from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces
-from clusterproof.impl.learners.halving import Halving
+from clusterproof.impl.learners.halving import ClusterHalfSpaces, Halving
 from clusterproof.impl.teachers.strategies import stalling
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.branch_entries import Case, drawn

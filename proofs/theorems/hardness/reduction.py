@@ -15,8 +15,7 @@ from clusterproof.impl.hardness.distinguisher import (
     false_alarm,
     points_needed,
 )
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
+from clusterproof.impl.learners.boolean import ClusterConjunctions, ClusterDisjunctions
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.halving import Halving
 from clusterproof.proofs.ledger.entry import (

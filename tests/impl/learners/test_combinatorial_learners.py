@@ -9,13 +9,16 @@ import numpy as np
 import pytest
 
 from clusterproof.impl.game import play
-from clusterproof.impl.learners.boolean import TermGroups, count_terms
+from clusterproof.impl.learners.boolean import (
+    ClusterConjunctions,
+    ClusterDisjunctions,
+    TermGroups,
+    count_terms,
+)
 from clusterproof.impl.learners.boxes import intervals, rectangles
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals
 from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals, most_bites
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import candidates

@@ -5,8 +5,7 @@ from itertools import combinations, product
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl.learners.half_spaces import ClusterHalfSpaces
-from clusterproof.impl.learners.halving import Halving
+from clusterproof.impl.learners.halving import ClusterHalfSpaces, Halving
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 from clusterproof.spec.errors import WrongClass
 

@@ -41,6 +41,8 @@ def modules(monkeypatch, tmp_path):
         ("try: return 1 // x\nexcept ArithmeticError: return 7", 1, ["was never run"], [0]),
         ("match x:\n  case 0: return 4\n  case _ if x > 1: return 5", 0,
          ["`x > 1` was never False", "`x > 1` was never True", "was never run"], [1, 2]),
+        ("match x:\n  case 0: return 4\n  case 1: return 5\n  case _: assert_never(x)", 0,
+         ["was never run"], [1]),
     ],
 )  # fmt: skip
 def test_a_branch_is_unreached_until_it_is_taken(modules, body, first, missed, rest):

@@ -4,8 +4,7 @@ import pytest
 
 from clusterproof.impl.hardness import distinguisher, translations
 from clusterproof.impl.hardness.distinguisher import Ending, ending
-from clusterproof.impl.learners.conjunctions import ClusterConjunctions
-from clusterproof.impl.learners.disjunctions import ClusterDisjunctions
+from clusterproof.impl.learners.boolean import ClusterConjunctions, ClusterDisjunctions
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.impl.learners.halving import Halving
 from clusterproof.proofs.ledger.catalogue import declared
