@@ -49,6 +49,7 @@ def _terms(n: int, lengths: range) -> tuple[tuple[int, ...], ...]:
 
 
 def _satisfying(term: tuple[int, ...], bitsets: tuple[int, ...], among: int) -> int:
+    """Those points of the bitset `among` that satisfy the term."""
     for literal in term:
         among &= bitsets[literal]
     return among
@@ -79,7 +80,7 @@ class TermGroups:
         #: The points that satisfy each literal, as a bitset.
         self.literals = tuple(map(to_bitset, literals(problem.points)))
         self.now = Grouping(np.arange(len(self.terms)), np.empty(self.m, dtype=np.intp))
-        self._rehome((1 << self.m) - 1, 0)
+        self._assign((1 << self.m) - 1, 0)
         #: The grouping before the last reply.
         self.before = self.now
 
@@ -93,8 +94,8 @@ class TermGroups:
             case Split(cluster):
                 members = np.fromiter(cluster, dtype=np.intp, count=len(cluster))
                 # While its points stay together their group is still impure, with no need to ask.
-                while ((homes := groups.take(owners.take(members))) == homes[0]).all():
-                    self.split((groups == homes[0]).nonzero()[0])
+                while ((its_groups := groups.take(owners.take(members))) == its_groups[0]).all():
+                    self.split((groups == its_groups[0]).nonzero()[0])
             case Merge(first, second):
                 low, high = sorted(groups[owners[next(iter(side))]] for side in (first, second))
                 groups[groups == high] = low
@@ -115,18 +116,19 @@ class TermGroups:
     def kill(self, term: int) -> None:
         """Give the term's points to later terms."""
         self.now.groups[term] = DEAD
-        self._rehome(to_bitset(self.now.owners == term), term + 1)
+        self._assign(to_bitset(self.now.owners == term), term + 1)
 
-    def _rehome(self, orphans: int, start: int) -> None:
+    def _assign(self, points: int, start: int) -> None:
+        """Give each point of the bitset to the first live term from `start` that it satisfies."""
         groups, owners = self.now
         for term in range(start, len(self.terms)):
-            if not orphans:
+            if not points:
                 return
-            taken = _satisfying(self.terms[term], self.literals, orphans)
+            taken = _satisfying(self.terms[term], self.literals, points)
             if taken and groups[term] != DEAD:
                 owners[to_flags(taken, self.m)] = term
-                orphans ^= taken
-        if orphans:
+                points ^= taken
+        if points:
             raise ValueError("a point has no term left, so the target is not in the class")
 
 
@@ -139,17 +141,19 @@ def _impure(bitsets: tuple[int, ...], lengths: range, target: Partition) -> Flag
 
 
 def _potential(grouping: Grouping, impure: Flags, target: Partition) -> int:
+    """The sum that `potential_falls` describes."""
     groups, owners = grouping
     live, count = groups != DEAD, len(groups)
+    # A term is mixed if its own points have two labels.
     some_label = np.zeros(count, dtype=np.intp)
     some_label[owners] = target.leaders
     mixed = np.zeros(count, dtype=bool)
     mixed[owners[some_label.take(owners) != target.leaders]] = True
-    # A term whose points are mixed can never be merged again, so its group only shrinks.
+    # A mixed term can never be merged again, so its group only shrinks.
     sizes = np.bincount(groups[live])
-    left = sum(map(halvings, sizes.take(groups[mixed]).tolist()))
-    left += halvings(count) * int((impure & live & ~mixed).sum())
-    return int(np.count_nonzero(sizes)) + 2 * left
+    halvings_left = sum(map(halvings, sizes.take(groups[mixed]).tolist()))
+    halvings_left += halvings(count) * int((impure & live & ~mixed).sum())
+    return int(np.count_nonzero(sizes)) + 2 * halvings_left
 
 
 @invariant
@@ -207,7 +211,8 @@ class ClusterConjunctions(TermGroups):
 
     A point fails one literal of each other conjunction, and the term that negates those holds
     only in its own cluster. So it groups the L = O(n^(k−1)) terms of at most k − 1 literals. That
-    takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries. It refuses more than 200,000 terms.
+    takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries, and each term that is killed costs O(kLm) at
+    worst. It refuses more than 200,000 terms.
     """
 
     def __init__(self, problem: Problem) -> None:

@@ -8,6 +8,7 @@ from typing import assert_never
 import numpy as np
 
 from clusterproof.impl.version_space import VersionSpace
+from clusterproof.spec.algebra.bitsets import rows_to_words, to_words
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
@@ -27,35 +28,36 @@ HALVES = potential(
 )
 
 
-class _Voters(VersionSpace):
+class _BitSlicedSpace(VersionSpace):
     """A version space that compares one point with all the others at once."""
 
     def __init__(self, targets: Sequence[Partition]) -> None:
         super().__init__(targets)
-        # _digits[b, i] is the bitset, in words, of the targets where bit b of point i's label is 1.
         bits = max(1, self._lanes[-1].bit_length())
-        octets = np.zeros((bits, len(self._labels), 8 * -(-len(targets) // 64)), dtype=np.uint8)
         labels = self._labels.astype(np.min_scalar_type(len(self._lanes)), order="C")
-        for bit, plane in enumerate(octets):
-            packed = np.packbits(labels >> bit & 1, axis=1, bitorder="little")
-            plane[:, : packed.shape[1]] = packed
-        self._digits = octets.view(np.uint64)
+        # _slices[b, i] is the bitset, in words, of the targets where bit b of point i's label is 1.
+        self._slices = np.array([rows_to_words(labels >> bit & 1) for bit in range(bits)])
 
-    def consensus(self, alive: int, dissent: int) -> Partition:
-        """Clusters that at most `dissent` living targets split, no two of which could be united."""
-        living = np.frombuffer(alive.to_bytes(self._digits[0, 0].nbytes, "little"), np.uint64)
-        digits = self._digits & living
-        leaders = np.arange(digits.shape[1])
+    def consensus(self, alive: int, most_against: int) -> Partition:
+        """Clusters that at most so many living targets split, no two of which could be united.
+
+        The first free point starts a cluster, which takes in each other that it can. One pass is
+        enough, since a cluster that turns a point away is only split by more targets as it grows.
+        """
+        slices = self._slices & to_words(alive, self._slices.shape[2])
+        leaders = np.arange(slices.shape[1])
         free = leaders.copy()
-        # One pass is enough: a cluster that turns a point away is only split more often later.
         while len(free) > 1:
-            apart = np.bitwise_or.reduce(digits ^ digits[:, :1])
-            left, splitting = np.ones(len(free), dtype=bool), 0
-            for at in (np.bitwise_count(apart).sum(axis=1) <= dissent).nonzero()[0].tolist():
-                if (more := splitting | int.from_bytes(apart[at].tobytes())).bit_count() <= dissent:
-                    left[at], splitting = False, more
-            leaders[free[~left]] = free[0]
-            free, digits = free[left], digits[:, left]
+            # For each free point, the targets that part it from the first.
+            apart = np.bitwise_or.reduce(slices ^ slices[:, :1])
+            close = np.bitwise_count(apart).sum(axis=1) <= most_against
+            still_free, against = np.ones(len(free), dtype=bool), 0
+            for at in close.nonzero()[0].tolist():
+                with_it = against | int.from_bytes(apart[at].tobytes())
+                if with_it.bit_count() <= most_against:
+                    still_free[at], against = False, with_it
+            leaders[free[~still_free]] = free[0]
+            free, slices = free[still_free], slices[:, still_free]
         return Partition.from_key(leaders.tobytes())
 
 
@@ -66,8 +68,8 @@ class Halving:
     """Learns any class that can list its targets, in at most ⌊log₂|C|⌋ + 1 queries.
 
     Each proposed cluster is pure in more than half of the remaining targets, and no two together
-    are. The idea of a version space is from Balcan and Blum, and Awasthi and Zadeh. Raises
-    `TooLarge` where `problem.targets()` does.
+    are. A proposal of c clusters costs O(cm|C| log k) bit operations. The idea of a version space
+    is from Balcan and Blum, and Awasthi and Zadeh. Raises `TooLarge` if `problem.targets()` does.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -86,7 +88,7 @@ class Halving:
                 f"{problem.concepts!r} has no target on these points with k = {problem.k}; "
                 "check the points, or raise k"
             )
-        self._space = _Voters(targets)
+        self._space = _BitSlicedSpace(targets)
         self._proposal = Partition.singletons(problem.m)
         #: The targets that allow every reply so far, as a bitset.
         self.alive = self._space.everything
@@ -122,6 +124,6 @@ COVER_BOUND = queries_at_most(
 class ClusterHalfSpaces(Halving):
     """Lists the O(m^d) ways to cut the points with a hyperplane, exactly, and halves them.
 
-    That takes at most d⌈log₂ m⌉ + 1 queries, but time and memory that grow as m^(d + 1). Whether
-    half-spaces can be clustered efficiently when d is not fixed is open.
+    By Cover's count that takes at most d⌈log₂ m⌉ + 1 queries, but time and memory grow as
+    m^(d + 1). Whether half-spaces can be clustered efficiently when d is not fixed is open.
     """

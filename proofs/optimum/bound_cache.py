@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
+from clusterproof.spec.algebra.bitsets import Words, rows_to_words, to_flags, to_words
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.query_bounds import counting_bound, halving_bound, identifiable
 from clusterproof.spec.step_budget import StepBudget
@@ -22,10 +22,10 @@ class _Sets:
     def __init__(self, words: int) -> None:
         self.columns = np.zeros((words, 0), dtype="<u8")
 
-    def extend(self, rows: NDArray[np.uint64]) -> None:
+    def extend(self, rows: Words) -> None:
         self.columns = np.concatenate([self.columns, rows.T], axis=1)
 
-    def missing(self, words: NDArray[np.uint64]) -> int | None:
+    def disjoint_from(self, words: Words) -> int | None:
         """The position of a set that has nothing in common with this one."""
         if not self.columns.size:
             return None
@@ -34,19 +34,21 @@ class _Sets:
         return None if meets[at] else at
 
 
-class Memory:
-    """Sets that are won in so many queries, each with its proposal, and sets that are lost."""
+class BoundCache:
+    """By number of queries: the sets that are won, each with its proposal, and those that are lost.
+
+    A look-up scans all the sets for that number. The steps that it spends, like all in this search,
+    are rough counts of microseconds.
+    """
 
     def __init__(self, m: int, targets: int) -> None:
         self._m, self._width = m, -(-targets // 64)
+        # The permutations of the targets that are known to keep values, one a row.
         self._group: Indices = np.arange(targets)[None]
         self._losses: list[tuple[int, int]] = []
         self._lost: dict[int, _Sets] = defaultdict(lambda: _Sets(self._width))
-        self._outside_won: dict[int, _Sets] = defaultdict(lambda: _Sets(self._width))
+        self._won_complements: dict[int, _Sets] = defaultdict(lambda: _Sets(self._width))
         self._proposals: dict[int, list[Partition]] = defaultdict(list)
-
-    def _words(self, bitset: int) -> NDArray[np.uint64]:
-        return np.frombuffer(bitset.to_bytes(8 * self._width, "little"), dtype="<u8")
 
     def recall(self, alive: int, queries: int, budget: StepBudget) -> bool | None:
         """Whether so many queries are enough, if that is known."""
@@ -55,38 +57,38 @@ class Memory:
             return True
         if alive.bit_count() > identifiable(self._m, queries):
             return False
-        cells = self._lost[queries].columns.size + self._outside_won[queries].columns.size
-        budget.spend(15 + cells // 500)
+        words = self._lost[queries].columns.size + self._won_complements[queries].columns.size
+        budget.spend(15 + words // 500)
         if self._is_lost(alive, queries):
             return False
         return None if self.proposal(alive, queries) is None else True
 
     def _is_lost(self, alive: int, queries: int) -> bool:
-        return self._lost[queries].missing(~self._words(alive)) is not None
+        return self._lost[queries].disjoint_from(~to_words(alive, self._width)) is not None
 
     def proposal(self, alive: int, queries: int) -> Partition | None:
         """A recorded proposal that wins a superset in so many queries."""
-        at = self._outside_won[queries].missing(self._words(alive))
+        at = self._won_complements[queries].disjoint_from(to_words(alive, self._width))
         return None if at is None else self._proposals[queries][at]
 
     def win(self, alive: int, queries: int, proposal: Partition) -> None:
         """Record that every rejection of `proposal` leaves a set that is won in one query less."""
-        self._outside_won[queries].extend(~self._words(alive)[None])
+        self._won_complements[queries].extend(~to_words(alive, self._width)[None])
         self._proposals[queries].append(proposal)
 
     def lose(self, alive: int, queries: int, budget: StepBudget) -> None:
         """Record that so many queries are too few, here and on each symmetric set."""
-        budget.spend(_cost(self._group))
+        budget.spend(_steps_for_images(self._group))
         self._losses.append((alive, queries))
         self._lose_images(alive, queries)
 
-    def adopt(self, group: Indices, budget: StepBudget) -> None:
-        """From now on, use these permutations of the targets, which keep values.
+    def use_symmetries(self, group: Indices, budget: StepBudget) -> None:
+        """Record each loss with its images under these permutations of the targets.
 
         They must be a whole group, and earlier losses get their images too. Otherwise the teacher
         could be led from the image of a lost set to sets of which nothing is recorded.
         """
-        budget.spend(len(self._losses) * _cost(group))
+        budget.spend(len(self._losses) * _steps_for_images(group))
         self._group = group
         self._lost.clear()
         for alive, queries in self._losses:
@@ -94,10 +96,7 @@ class Memory:
                 self._lose_images(alive, queries)
 
     def _lose_images(self, alive: int, queries: int) -> None:
-        flags = np.unpackbits(self._words(alive).view(np.uint8), bitorder="little")
-        images = np.zeros((len(self._group), 8 * self._width), dtype=np.uint8)
-        packed = np.packbits(flags.take(self._group), axis=1, bitorder="little")
-        images[:, : packed.shape[1]] = packed
+        images = rows_to_words(to_flags(alive, self._group.shape[1]).take(self._group))
         distinct = np.unique(images.view(f"V{8 * self._width}"))
         self._lost[queries].extend(distinct.view("<u8").reshape(-1, self._width))
 
@@ -110,7 +109,7 @@ class Memory:
     def core(self, alive: int) -> int:
         """The subset that the known lower bound rests on."""
         lost = self._lost[self.lower(alive) - 1]
-        at = lost.missing(~self._words(alive))
+        at = lost.disjoint_from(~to_words(alive, self._width))
         return alive if at is None else int.from_bytes(lost.columns[:, at].tobytes(), "little")
 
     def upper(self, alive: int) -> int:
@@ -119,5 +118,5 @@ class Memory:
         return next((q for q in range(1, most) if self.proposal(alive, q) is not None), most)
 
 
-def _cost(group: Indices) -> int:
+def _steps_for_images(group: Indices) -> int:
     return 40 + len(group) // 4

@@ -14,7 +14,7 @@ from typing import assert_never
 
 from clusterproof.impl.teachers.adversary import Adversary
 from clusterproof.impl.version_space import space_of
-from clusterproof.proofs.optimum.bound_cache import Memory
+from clusterproof.proofs.optimum.bound_cache import BoundCache
 from clusterproof.proofs.optimum.proposal_search import Proposals
 from clusterproof.proofs.optimum.symmetry import symmetries
 from clusterproof.spec.contract import is_by_quorum
@@ -29,7 +29,7 @@ from clusterproof.spec.step_budget import BudgetSpent, StepBudget
 WORK = 10_000_000
 MAX_POINTS = 128
 # Problems that are solved in fewer steps than this are not worth the search for symmetries.
-PLAIN_WORK = 20_000
+WORK_BEFORE_SYMMETRIES = 20_000
 
 
 @dataclass(frozen=True)
@@ -73,29 +73,29 @@ def optimal(problem: Problem, *, work: int = WORK, seconds: float | None = None)
     if seconds is not None and not (isinstance(seconds, Real) and seconds > 0):
         raise InputError(f"seconds must be a number above 0, or None; got {seconds!r}")
     game = _Game(_solvable(problem))
-    everything, memory, budget = game.space.everything, game.memory, game.budget
+    everything, bounds, budget = game.space.everything, game.bounds, game.budget
     start, span = time.monotonic(), math.inf if seconds is None else seconds
-    # Each stage may run until this share of the budget is gone, and keeps what it has settled.
-    # The stages after the first work from both ends, so that a hard middle narrows the interval.
+    # Each stage may run until these shares of the work and of the time are gone, and keeps what it
+    # has settled. The last two work from both ends, so that a hard middle narrows the interval.
     stages = [
-        (min(1 / 8, PLAIN_WORK / max(work, 1)), game.raise_lower),
-        (1 / 4, game.find_symmetries),
-        (5 / 8, game.raise_lower),
-        (1, game.cut_upper),
+        (game.raise_lower, min(1 / 8, WORK_BEFORE_SYMMETRIES / max(work, 1)), 1 / 8),
+        (game.find_symmetries, 1 / 4, 1 / 4),
+        (game.raise_lower, 5 / 8, 5 / 8),
+        (game.reduce_upper, 1, 1),
     ]
-    for share, stage in stages:
-        if memory.lower(everything) < memory.upper(everything):
-            budget.limit = share * work / game.step_cost
-            budget.deadline = start + max(share, 1 / 8) * span
+    for stage, work_share, time_share in stages:
+        if bounds.lower(everything) < bounds.upper(everything):
+            budget.limit = work_share * work / game.step_cost
+            budget.deadline = start + time_share * span
             with suppress(BudgetSpent):
                 stage()
     return Optimum(
-        lower=memory.lower(everything),
-        upper=memory.upper(everything),
+        lower=bounds.lower(everything),
+        upper=bounds.upper(everything),
         targets=everything.bit_count(),
         work=int(budget.used) * game.step_cost,
         learner=partial(OptimalLearner, game),
-        teacher=Adversary(problem, memory.lower, memory.core),
+        teacher=Adversary(problem, bounds.lower, bounds.core),
     )
 
 
@@ -119,27 +119,29 @@ class _Game:
         self.budget = StepBudget()
         #: A step takes longer and keeps more on wider bitsets, so it is so many units of work.
         self.step_cost = 1 + len(problem.targets()) // 1024
-        self.memory = Memory(problem.m, len(problem.targets()))
+        self.bounds = BoundCache(problem.m, len(problem.targets()))
         points = range(problem.m)
         self._together = [[self.space.pure(frozenset((a, b))) for b in points] for a in points]
         self._settled: dict[int, dict[int, bool]] = defaultdict(dict)
 
     def raise_lower(self) -> None:
-        while not self.enough(self.memory.lower(self.space.everything), self.space.everything):
+        """Raise the lower bound by one at a time, until so many queries are enough."""
+        while not self.enough(self.bounds.lower(self.space.everything), self.space.everything):
             pass
 
-    def cut_upper(self) -> None:
-        while self.enough(self.memory.upper(self.space.everything) - 1, self.space.everything):
+    def reduce_upper(self) -> None:
+        """Reduce the upper bound by one at a time, until one query less is too few."""
+        while self.enough(self.bounds.upper(self.space.everything) - 1, self.space.everything):
             pass
 
     def find_symmetries(self) -> None:
-        self.memory.adopt(symmetries(self.space.targets, self.budget), self.budget)
+        self.bounds.use_symmetries(symmetries(self.space.targets, self.budget), self.budget)
 
     def enough(self, queries: int, alive: int) -> bool:
         """Whether some learner finds each of these targets in so many queries."""
         settled = self._settled[queries]
         if (answer := settled.get(alive)) is None:
-            if (answer := self.memory.recall(alive, queries, self.budget)) is None:
+            if (answer := self.bounds.recall(alive, queries, self.budget)) is None:
                 answer = self._search(queries, alive)
             settled[alive] = answer
         return answer
@@ -152,20 +154,21 @@ class _Game:
 
         proposals = Proposals(self._together, alive, safe, self.budget)
         if proposal := proposals.greedy() or proposals.any():
-            self.memory.win(alive, queries, proposal)
+            self.bounds.win(alive, queries, proposal)
         else:
-            self.memory.lose(alive, queries, self.budget)
+            self.bounds.lose(alive, queries, self.budget)
         return proposal is not None
 
     def best_proposal(self, alive: int) -> Partition:
         """A proposal that meets the upper bound known for these targets."""
-        queries = self.memory.upper(alive)
+        queries = self.bounds.upper(alive)
 
         def safe(left: int) -> bool:
             return halving_bound(left.bit_count()) < queries
 
-        # Without a record, the bound is halving's, and a union is safe to merge or safe to split.
-        proposal = self.memory.proposal(alive, queries)
+        # With no record the bound is halving's, and `greedy` cannot fail: of the targets that keep
+        # a union together and those that split it, one side is at most half.
+        proposal = self.bounds.proposal(alive, queries)
         proposal = proposal or Proposals(self._together, alive, safe, StepBudget()).greedy()
         assert proposal is not None
         return proposal

@@ -3,7 +3,7 @@
 Write pure(S) for the living targets that keep the points S together. Splitting a cluster c leaves
 the targets outside pure(c), and merging c with d leaves pure(c ∪ d). Subsets of a safe set are
 safe, so a cluster that is safe to split stays so as it shrinks, and two that are safe to merge
-stay so as they grow.
+stay so as they grow. The search is exponential in the worst case.
 """
 
 from __future__ import annotations

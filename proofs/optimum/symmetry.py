@@ -1,4 +1,8 @@
-"""Renumberings of the points that map a class onto itself, and so keep the game's value."""
+"""Renumberings of the points that map a class onto itself, and so keep the game's value.
+
+One set of targets that is lost then settles all of its images. Without that, all partitions of
+eight points into two or three clusters are not solved within the default work.
+"""
 
 from __future__ import annotations
 
@@ -30,28 +34,26 @@ def symmetries(targets: Sequence[Partition], budget: StepBudget) -> Indices:
             break
         budget.spend(5 * count * len(orders) + group.size * len(orders) // 100)
         moves = [np.array([index[t.restrict(order)] for t in targets]) for order in orders]
-        group = _distinct(np.concatenate([group, *(group[:, move] for move in moves)]))
+        cosets = np.concatenate([group, *(group[:, move] for move in moves)])
+        # Two renumberings of the points may permute the targets alike.
+        group = np.array(list({row.tobytes(): row for row in cosets}.values()))
     return group
 
 
 def _renumbering(leaders: Indices, start: list[int], budget: StepBudget) -> list[int] | None:
-    """An order of the points that begins with `start`, in which the class reads as it does now."""
+    """An order of the points that begins with `start` and leaves the class as it is, if any."""
     m, pending = leaders.shape[1], [start]
     while pending:
         order = pending.pop()
         budget.spend(20 + len(leaders) * len(order) ** 2 // 50)
-        if _reading(leaders[:, order]) == _reading(leaders[:, : len(order)]):
+        if _canonical(leaders[:, order]) == _canonical(leaders[:, : len(order)]):
             if len(order) == m:
                 return order
             pending += [[*order, point] for point in reversed(range(m)) if point not in order]
     return None
 
 
-def _reading(labels: Indices) -> list[bytes]:
+def _canonical(labels: Indices) -> list[bytes]:
     """The partitions that the rows stand for, in an order that depends on nothing else."""
     together = labels[:, :, None] == labels[:, None, :]
     return sorted(row.tobytes() for row in together)
-
-
-def _distinct(rows: Indices) -> Indices:
-    return np.array(list({row.tobytes(): row for row in rows}.values()))

@@ -39,7 +39,7 @@ def all_homogeneous(points: Points) -> list[Vector]:
 def primitive(vector: Sequence[int]) -> Vector:
     """The shortest integer vector on the same line whose first non-zero entry is positive."""
     divisor = math.gcd(*vector)
-    if divisor and next(filter(None, vector)) < 0:
+    if divisor and (vector[0] or next(filter(None, vector))) < 0:
         divisor = -divisor
     return tuple(vector) if divisor in (0, 1) else tuple([x // divisor for x in vector])
 

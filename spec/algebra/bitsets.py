@@ -1,4 +1,4 @@
-"""Boolean points, and sets of indices as the bits of an integer."""
+"""Boolean points, and sets of indices as the bits of an integer or of an array of words."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from clusterproof.spec.errors import InputError
 from clusterproof.spec.points import Points
 
 Flags = NDArray[np.bool_]
+Words = NDArray[np.uint64]
 
 
 def require_boolean(points: Points, needed_by: object) -> None:
@@ -37,3 +38,16 @@ def to_flags(bitset: int, count: int) -> Flags:
     """The lowest `count` bits."""
     octets = np.frombuffer(bitset.to_bytes(-(-count // 8), "little"), dtype=np.uint8)
     return np.unpackbits(octets, count=count, bitorder="little").view(bool)
+
+
+def to_words(bitset: int, count: int) -> Words:
+    """The bitset as `count` words of 64 bits, lowest first."""
+    return np.frombuffer(bitset.to_bytes(8 * count, "little"), dtype="<u8")
+
+
+def rows_to_words(flags: NDArray[np.bool_ | np.integer]) -> Words:
+    """Each row of zeros and ones as the words of a bitset."""
+    octets = np.packbits(flags, axis=1, bitorder="little")
+    words = np.zeros((len(octets), -(-octets.shape[1] // 8)), dtype="<u8")
+    words.view(np.uint8)[:, : octets.shape[1]] = octets
+    return words

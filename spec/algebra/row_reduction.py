@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clusterproof.spec.algebra.bitsets import rows_to_words
 from clusterproof.spec.algebra.finite_fields import Field
 from clusterproof.spec.points import Points
 
@@ -60,10 +61,7 @@ class BitVectors(Vectors):
     """GF(2), with 64 coordinates to a word."""
 
     def pack(self, points: Points) -> Rows:
-        octets = np.packbits(np.asarray(points, dtype=np.uint8), axis=1, bitorder="little")
-        words = np.zeros((len(octets), -(-octets.shape[1] // 8)), dtype="<u8")
-        words.view(np.uint8)[:, : octets.shape[1]] = octets
-        return words
+        return rows_to_words(np.asarray(points, dtype=np.uint8))
 
     def unpack(self, rows: Rows, dim: int) -> Rows:
         bits = np.unpackbits(rows.view(np.uint8), axis=1, count=dim, bitorder="little")

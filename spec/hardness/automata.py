@@ -47,7 +47,8 @@ class Automata(Devices[Automaton]):
             [rng.choices(states, k=2) for _ in states], [rng.chance(0.5) for _ in states]
         )
 
-    def effort(self, rows: Flags) -> int:
+    def cost(self, rows: Flags) -> int:
+        # The choices of accepting states share one pass over the bits, and states add to it.
         return 1 + (int(rows.shape[1]) >> min(self.states, 8)) + self.states**2 // 20
 
     def tables(self, rows: Flags) -> Iterator[Flags]:

@@ -6,6 +6,7 @@ import dataclasses
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -81,14 +82,16 @@ class Devices(WithGenerator, Generic[D]):
 
     def targets(self, points: Points, k: int, limit: int) -> Iterator[Partition]:
         rows, seen = np.asarray(points, dtype=bool), set()
-        everything = 1 << (len(set(points)) - 1)
-        most = min(MAX_DEVICES // self.effort(rows), MAX_CELLS // rows.size)
+        all_cuts = 1 << (len(set(points)) - 1)
+        most = min(MAX_DEVICES // self.cost(rows), MAX_CELLS // rows.size)
         if most:
-            for _, table in zip(range(most), tables := self.tables(rows), strict=False):
-                if (key := table.tobytes() if table[0] else (~table).tobytes()) not in seen:
+            tables = self.tables(rows)
+            for table in islice(tables, most):
+                # A table and its complement make the same partition.
+                if (key := (table if table[0] else ~table).tobytes()) not in seen:
                     seen.add(key)
                     yield Partition.from_labels(table)
-                    if len(seen) == everything:
+                    if len(seen) == all_cuts:
                         return
             if next(tables, None) is None:
                 return
@@ -97,7 +100,7 @@ class Devices(WithGenerator, Generic[D]):
             f"{most:,} devices; use a smaller class or fewer points"
         )
 
-    def effort(self, rows: Flags) -> int:
+    def cost(self, rows: Flags) -> int:
         """What trying one device costs, in units of a few array operations."""
         return 1
 

@@ -70,7 +70,7 @@ class ThresholdCircuits(Devices[Circuit]):
             gates.append(Gate(weights, sum(weights.values()) // 2 + rng.randrange(2)))
         return Circuit(dim, tuple(gates))
 
-    def effort(self, rows: Flags) -> int:
+    def cost(self, rows: Flags) -> int:
         # Each gate is a level of the search, and each weight a value to try.
         return 1 + self.gates**2 // 4 + self.weight // 4
 
@@ -80,7 +80,7 @@ class ThresholdCircuits(Devices[Circuit]):
     def _after(self, wires: Flags, depths: tuple[int, ...], gates: int) -> Iterator[Flags]:
         """The outputs of the next gate, and of up to `gates` − 1 after it."""
         choices = [range(-self.weight, self.weight + 1) if d < self.depth else [0] for d in depths]
-        feeding = {}
+        feeding = {}  # the distinct gates that a later one could read
         for weights in product(*choices):
             sums = wires @ np.array(weights)
             depth = 1 + max((d for d, w in zip(depths, weights, strict=True) if w), default=0)

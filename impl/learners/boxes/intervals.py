@@ -43,12 +43,14 @@ def splits_halve(step: Step) -> bool:
     line = step.learner.line
     boundaries = np.diff(step.target.leaders.take(line)).nonzero()[0]
 
-    def left(proposal: Partition) -> int:
+    def halvings_left(proposal: Partition) -> int:
         clusters = proposal.leaders.take(line)
-        hiding = clusters[boundaries][clusters[boundaries] == clusters[boundaries + 1]]
-        return sum(map(halvings, np.bincount(clusters).take(hiding).tolist()))
+        below, above = clusters[boundaries], clusters[boundaries + 1]
+        # A boundary that is not yet found costs the halvings of the cluster around it.
+        return sum(map(halvings, np.bincount(clusters).take(below[below == above]).tolist()))
 
-    return left(step.proposal) + isinstance(step.reply, Split) <= left(step.previous)
+    fall = halvings_left(step.previous) - halvings_left(step.proposal)
+    return fall >= (1 if isinstance(step.reply, Split) else 0)
 
 
 @invariant

@@ -16,25 +16,26 @@ from clusterproof.spec.invariants import Step, invariant, potential, queries_at_
 from clusterproof.spec.problem import Problem
 
 
-def most_bites(contract: Contract, size: int) -> int:
+def most_merges(contract: Contract, size: int) -> int:
     """λ: the steps x ↦ ⌊(1 − η)x⌋ from `size` to 0, which is the merges that use up a block."""
-    bites = 0
+    merges = 0
     while size:
-        size, bites = size - contract.quorum(size), bites + 1
-    return bites
+        size, merges = size - contract.quorum(size), merges + 1
+    return merges
 
 
 def _bound(problem: Problem) -> int:
     splits = most_splits(problem)
-    return splits + (splits + 1) * most_bites(problem.contract, problem.m) + 1
+    return splits + (splits + 1) * most_merges(problem.contract, problem.m) + 1
 
 
 def _replies_left(learner: ClusterNoisyIntervals) -> int:
+    """The most splits and merges that can still come."""
     problem = learner.problem
     # A split costs its own reply, and makes a block that may take λ more merges.
-    per_split = 1 + most_bites(problem.contract, problem.m)
+    per_split = 1 + most_merges(problem.contract, problem.m)
     return (most_splits(problem) - learner.splits) * per_split + sum(
-        1 if start in learner.marked else most_bites(problem.contract, learner.size(start, stop))
+        1 if start in learner.marked else most_merges(problem.contract, learner.size(start, stop))
         for start, stop in pairwise(learner.cuts)
     )
 

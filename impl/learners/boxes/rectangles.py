@@ -86,12 +86,12 @@ class ClusterRectangles:
             case Split(cluster):
                 point = next(iter(cluster))
                 # While its points stay together the cell is still impure, with no need to ask.
-                while self._with(point).sum() == len(cluster):
+                while self._cluster_of(point).sum() == len(cluster):
                     self.split(point)
                     self.splits += 1
             case Merge(first, second):
                 self.proposal = self.proposal.merged(first, second)
-                self.on_grid &= ~self._with(next(iter(first)))
+                self.on_grid &= ~self._cluster_of(next(iter(first)))
                 self.merges += 1
             case _:
                 assert_never(reply)
@@ -117,6 +117,6 @@ class ClusterRectangles:
         self.cuts[axis] = with_cuts(self.cuts[axis], at)
         self.proposal = Partition.from_labels(2 * self.proposal.leaders + upper)
 
-    def _with(self, point: int) -> Flags:
+    def _cluster_of(self, point: int) -> Flags:
         together: Flags = self.proposal.leaders == self.proposal.leaders[point]
         return together

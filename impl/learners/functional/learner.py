@@ -34,12 +34,14 @@ class ClusterFunctional:
     def __init__(self, problem: Problem) -> None:
         gf = field_of(problem.concepts)
         self._space = vectors(gf)
+        # Row i is the remainder of point `_heads[i]`, which is the first of its cluster.
         self._rows = self._space.pack(problem.points)
         self._heads = np.arange(problem.m)
         self._proposal = Partition.singletons(problem.m)
         # Over GF(2) only: each point as a string of bytes, and a basis of the span of the merges.
         self._bytes = self._rows.view(f"V{self._rows[0].nbytes}") if gf.q == 2 else None
         self._basis: tuple[int, ...] = ()
+        # The merges that `propose` has yet to act on, as pairs of points.
         self._pending: tuple[tuple[int, int], ...] = ()
         self._join_equal_rows()
 
@@ -69,7 +71,7 @@ class ClusterFunctional:
     def __deepcopy__(self, memo: dict[int, object]) -> ClusterFunctional:
         # No attribute is ever changed in place, so the twin may share them all.
         twin = object.__new__(type(self))
-        own = type(self) is ClusterFunctional  # a subclass may have attributes that are
+        own = type(self) is ClusterFunctional  # a subclass might change its own in place
         twin.__dict__ = self.__dict__.copy() if own else copy.deepcopy(self.__dict__, memo)
         return twin
 

@@ -1,4 +1,8 @@
-"""The pigeonhole step of Algorithm 2, one point at a time."""
+"""The pigeonhole step of Lelkes and Reyzin's Algorithm 2, one point at a time.
+
+An i-flat is crowded if it includes more than k^i elements. None is before a point arrives, so only
+the flats through that point need be searched.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterproof.impl.learners.hyperplanes.mod_prime import mixer, residues, times
-from clusterproof.impl.learners.hyperplanes.modular_sieve import suspects
+from clusterproof.impl.learners.hyperplanes.mod_prime import random_matrix, residues, times
+from clusterproof.impl.learners.hyperplanes.modular_sieve import candidate_sets
 from clusterproof.spec.algebra.affine_flats import (
     Flat,
     Vector,
-    homogeneous,
+    all_homogeneous,
     leading,
     modulo,
     primitive,
@@ -20,16 +24,18 @@ from clusterproof.spec.algebra.affine_flats import (
 from clusterproof.spec.points import Points
 from clusterproof.spec.step_budget import StepBudget
 
+#: A step is about one operation on a short vector of residues, so this is a few seconds' work.
 MAX_STEPS = 50_000_000
-# The steps that one exact operation on a vector is worth.
-_EXACT = 50
+_STEPS_PER_EXACT_OPERATION = 50
 # With fewer elements and fewer bits than these, the exact search is quicker than sieving first.
-_FEW = 12
-_LONG = 256
-# The elements to search among, for each dimension of flat.
-_Company = Iterable[tuple[int, Iterable[Vector]]]
-# An element's name, and independent vectors that span it modulo the flat being grown.
-_Remainder = tuple[Vector, list[Vector]]
+_SIEVE_FROM_ELEMENTS, _SIEVE_ABOVE_BITS = 12, 256
+
+# An element is named by the point whose arrival made it.
+_Name = Vector
+# An element, and independent vectors that span it modulo the flat being grown.
+_Remainder = tuple[_Name, list[Vector]]
+# For each dimension i, the sets of elements that may share a crowded i-flat with a point.
+_Candidates = dict[int, list[list[_Name]]]
 
 
 @dataclass(slots=True)
@@ -60,121 +66,139 @@ def collapse(points: Points, k: int, limit: int = MAX_STEPS) -> list[Element]:
 
 
 class _Collapse:
-    """Each element is named by the point whose arrival made it."""
-
     def __init__(self, points: Points, k: int, budget: StepBudget) -> None:
         self._k, self._d, self._budget = k, len(points[0]), budget
         self._copies: dict[Vector, list[int]] = {}
-        for index, vector in enumerate(map(homogeneous, points)):
+        for index, vector in enumerate(all_homogeneous(points)):
             self._copies.setdefault(vector, []).append(index)
         self._waiting = list(reversed(self._copies))
-        self._elements: dict[Vector, Element] = {}
-        self._flats: dict[Vector, Flat] = {}
-        self._nothing = Flat.hull((), self._d)
+        self._elements: dict[_Name, Element] = {}
+        # The flats of the elements that are more than a point.
+        self._flats: dict[_Name, Flat] = {}
+        self._empty = Flat.hull((), self._d)
 
     def run(self) -> list[Element]:
-        while batch := self._next(1):
-            if len(self._elements) >= _FEW or max(map(abs, batch[0])).bit_length() > _LONG:
-                self._sieve(batch)
+        while self._waiting:
+            if self._absorb(vector := self._waiting.pop()):
+                continue
+            bits = max(map(abs, vector)).bit_length()
+            if len(self._elements) >= _SIEVE_FROM_ELEMENTS or bits > _SIEVE_ABOVE_BITS:
+                self._insert_batch(self._batch_from(vector))
             else:
-                self._insert(batch[0], ((i, self._elements) for i in range(1, self._d)))
+                self._insert(vector, [(i, self._elements) for i in range(1, self._d)])
         return list(self._elements.values())
 
-    def _absorbs(self, vector: Vector) -> bool:
+    def _absorb(self, vector: Vector) -> bool:
+        """Give the point to an element whose flat holds it. False if there is none."""
         for name, flat in self._flats.items():
             if flat.holds(vector):
                 self._elements[name].members += self._copies[vector]
                 return True
         return False
 
-    def _next(self, count: int) -> list[Vector]:
-        """The next points that no flat absorbs."""
-        batch: list[Vector] = []
-        while self._waiting and len(batch) < count:
-            if not self._absorbs(vector := self._waiting.pop()):
+    def _batch_from(self, first: Vector) -> list[Vector]:
+        """This point, and the next ones that no flat absorbs."""
+        # Doubling the elements makes few batches, but soon after k^d some flat must collapse.
+        count = len(self._elements)
+        more = max(_SIEVE_FROM_ELEMENTS, min(count, self._k**self._d * 9 // 8 - count))
+        batch = [first]
+        while self._waiting and len(batch) <= more:
+            if not self._absorb(vector := self._waiting.pop()):
                 batch.append(vector)
         return batch
 
-    def _sieve(self, batch: list[Vector]) -> None:
-        """Insert this point and more, each searching only where the sieve could not rule out."""
-        k, elements, known = self._k, self._elements, len(self._elements)
-        batch += self._next(max(_FEW, min(known, k**self._d * 9 // 8 - known)))
+    def _insert_batch(self, batch: list[Vector]) -> None:
+        """Insert the points, each searching only where the sieve could not rule a crowd out."""
+        sieved, candidates = self._sieve(batch)
+        self._waiting += reversed(batch[sieved:])
+        for vector in batch[:sieved]:
+            if not self._absorb(vector):
+                own = candidates.get(vector, {}).items()
+                self._insert(vector, ((i, self._remaining(sets, i)) for i, sets in own))
+
+    def _sieve(self, batch: list[Vector]) -> tuple[int, dict[Vector, _Candidates]]:
+        """How many points from the start of the batch were sieved, and the candidates of each."""
+        k, elements, old = self._k, self._elements, len(self._elements)
         # One vector stands for each element: it is in every flat that includes the element.
-        stand_ins = [times(mixer(1, len(e.basis)), residues(e.basis)) for e in elements.values()]
-        vectors, names = np.concatenate([*stand_ins, residues(batch)]), [*elements, *batch]
-        near: dict[Vector, dict[int, list[list[Vector]]]] = {}
+        bases = (residues(element.basis) for element in elements.values())
+        mixed = [times(random_matrix(1, len(basis)), basis) for basis in bases]
+        vectors, names = np.concatenate([*mixed, residues(batch)]), [*elements, *batch]
+        candidates: dict[Vector, _Candidates] = {}
         for i in range(1, self._d):
             if k**i >= len(vectors):
                 break
-            found = suspects(vectors, i + 1, k**i + 1, self._budget)
+            found = candidate_sets(vectors, i + 1, k**i + 1, self._budget)
             for rows in found:
                 together = [names[row] for row in rows.tolist()]
-                for name in together[k**i :]:
-                    near.setdefault(name, {}).setdefault(i, []).append(together)
+                for name in together[k**i :]:  # the earlier ones arrive too soon to crowd it
+                    candidates.setdefault(name, {}).setdefault(i, []).append(together)
             if found and i + 1 < self._d and k ** (i + 1) < len(vectors):
                 # Each higher flat through a crowded one looks crowded too, so stop at that point.
-                vectors = vectors[: max(known, min(rows.item(k**i) for rows in found)) + 1]
-        self._waiting += reversed(batch[len(vectors) - known :])
-        for vector in batch[: len(vectors) - known]:
-            if not self._absorbs(vector):
-                sets = near.get(vector, {}).items()
-                self._insert(vector, ((i, self._still_in(each, k**i)) for i, each in sets))
+                first_to_crowd = min(rows.item(k**i) for rows in found)
+                vectors = vectors[: max(old, first_to_crowd) + 1]
+        return len(vectors) - old, candidates
 
-    def _still_in(self, sets: list[list[Vector]], wanted: int) -> list[Vector]:
-        """The elements in those of the sets that still have enough."""
+    def _remaining(self, sets: list[list[_Name]], i: int) -> list[_Name]:
+        """The elements of those sets that still have enough for a point to crowd an i-flat."""
         self._budget.spend(sum(map(len, sets)))
-        living = (self._elements.keys() & each for each in sets)
-        chosen = {name for each in living if len(each) >= wanted for name in each}
+        present = (self._elements.keys() & each for each in sets)
+        chosen = {name for each in present if len(each) >= self._k**i for name in each}
         return [name for name in self._elements if name in chosen] if chosen else []
 
-    def _insert(self, vector: Vector, company: _Company) -> None:
+    def _insert(self, vector: Vector, among: Iterable[tuple[int, Iterable[_Name]]]) -> None:
+        """Make the point an element, with all that lies in the lowest flat that it crowds."""
         elements, new = self._elements, Element((vector,), self._copies[vector])
-        if crowd := self._crowd(vector, company):
+        if crowd := self._crowd(vector, among):
             spanning = [v for name in crowd for v in elements[name].basis]
-            flat = self._flats[vector] = self._nothing.through([vector, *spanning])
+            flat = self._flats[vector] = self._empty.through([vector, *spanning])
             new.basis = flat.basis
             for name in [name for name in elements if all(map(flat.holds, elements[name].basis))]:
                 new.members += elements.pop(name).members
                 self._flats.pop(name, None)
         elements[vector] = new
 
-    def _crowd(self, vector: Vector, company: _Company) -> list[Vector]:
-        """At least k^i elements in an i-flat through the point, for the lowest i that has them."""
+    def _crowd(self, vector: Vector, among: Iterable[tuple[int, Iterable[_Name]]]) -> list[_Name]:
+        """At least k^i elements in an i-flat through the point, for the lowest i that has them.
+
+        `among` gives each i in turn, with the elements to choose from.
+        """
         elements = self._elements
-        less: dict[Vector, list[Vector]] = {}
-        for i, others in company:
+        reduced: dict[_Name, list[Vector]] = {}
+        for i, others in among:
             names = [name for name in others if len(elements[name].basis) <= i]
             if len(names) >= (wanted := self._k**i):
                 for name in names:
-                    if name not in less:
-                        less[name] = modulo(elements[name].basis, vector, self._d)
-                if found := _fill([(name, less[name]) for name in names], i, wanted, self._budget):
+                    if name not in reduced:
+                        reduced[name] = modulo(elements[name].basis, vector, self._d)
+                if found := self._fit([(name, reduced[name]) for name in names], i, wanted):
                     return found
         return []
 
+    def _fit(self, elements: list[_Remainder], dim: int, wanted: int) -> list[_Name]:
+        """At least `wanted` of the n elements that span at most `dim` dimensions, or none.
 
-def _fill(outside: list[_Remainder], room: int, wanted: int, budget: StepBudget) -> list[Vector]:
-    """At least `wanted` elements that together span at most `room` dimensions, or none."""
-    budget.spend(_EXACT * len(outside))
-    if room == 1:
-        lines: dict[Vector, list[Vector]] = {}
-        for name, (vector,) in outside:
-            lines.setdefault(primitive(vector), []).append(name)
-        best = max(lines.values(), key=len, default=[])
-        return best if len(best) >= wanted else []
-    # Try each element as the first one that the flat takes in; the earlier ones are then out.
-    for start in range(len(outside) - wanted + 1):
-        (name, spanning), rest = outside[start], outside[start + 1 :]
-        budget.spend(_EXACT * len(rest))
-        left = room - len(spanning)
-        while spanning:
-            by, pivot = spanning[0], leading(spanning[0])
-            rest = [(other, modulo(vectors, by, pivot)) for other, vectors in rest]
-            spanning = modulo(spanning[1:], by, pivot)
-        inside = [name, *[other for other, vectors in rest if not vectors]]
-        if len(inside) >= wanted:
-            return inside
-        rest = [each for each in rest if 0 < len(each[1]) <= left]
-        if found := _fill(rest, left, wanted - len(inside), budget):
-            return inside + found
-    return []
+        This is exact backtracking, in O(n^dim) row operations: the last dimension is by hashing.
+        """
+        self._budget.spend(_STEPS_PER_EXACT_OPERATION * len(elements))
+        if dim == 1:
+            lines: dict[Vector, list[_Name]] = {}
+            for name, (vector,) in elements:
+                lines.setdefault(primitive(vector), []).append(name)
+            best = max(lines.values(), key=len, default=[])
+            return best if len(best) >= wanted else []
+        # Try each element as the first one that the flat takes in; the earlier ones are then out.
+        for start in range(len(elements) - wanted + 1):
+            (name, spanning), rest = elements[start], elements[start + 1 :]
+            self._budget.spend(_STEPS_PER_EXACT_OPERATION * len(rest))
+            dim_left = dim - len(spanning)
+            while spanning:
+                by, column = spanning[0], leading(spanning[0])
+                rest = [(other, modulo(vectors, by, column)) for other, vectors in rest]
+                spanning = modulo(spanning[1:], by, column)
+            inside = [name, *[other for other, vectors in rest if not vectors]]
+            if len(inside) >= wanted:
+                return inside
+            rest = [each for each in rest if 0 < len(each[1]) <= dim_left]
+            if found := self._fit(rest, dim_left, wanted - len(inside)):
+                return inside + found
+        return []

@@ -11,7 +11,7 @@ import flint
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterproof.impl.learners.hyperplanes.mod_prime import mixer, residues, times
+from clusterproof.impl.learners.hyperplanes.mod_prime import random_matrix, residues, times
 from clusterproof.spec.algebra.affine_flats import (
     Flat,
     Vector,
@@ -22,8 +22,8 @@ from clusterproof.spec.algebra.affine_flats import (
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 
-# Coordinates of more bits than this are worth trying to shorten.
-_LONG = 64
+# Coordinates that do not fit a machine word are worth trying to shorten.
+_WORD_BITS = 64
 
 
 class DistinctPoints:
@@ -48,11 +48,11 @@ class DistinctPoints:
         return len(self.vectors)
 
     def on(self, flat: Flat, among: Indices) -> Indices:
-        """Those of these points that lie in the flat."""
+        """Those of these points that lie in the flat. One equation modulo the prime sifts them."""
         if not flat.equations:
             return among
         equations = np.array(flat.equations, dtype=object)
-        mixed = times(mixer(1, len(equations))[0], residues(equations))
+        mixed = times(random_matrix(1, len(equations))[0], residues(equations))
         near = among[times(self.residues.take(among, axis=0), mixed) == 0]
         found: Indices = near[(self.exact.take(near, axis=0) @ equations.T == 0).all(axis=1)]
         return found
@@ -65,7 +65,7 @@ def _bits(vectors: Sequence[Vector]) -> int:
 def _shortest(vectors: list[Vector]) -> list[Vector]:
     """The vectors in coordinates of their own span: some of the given ones, or barycentric ones."""
     plain = in_own_span(vectors)
-    if _bits(plain) <= _LONG:
+    if _bits(plain) <= _WORD_BITS:
         return plain
     # Barycentric coordinates forget the origin and the units, which is where length often lies.
     # They cost more than they save on points that are long for another reason, so try a few first.
@@ -76,6 +76,7 @@ def _shortest(vectors: list[Vector]) -> list[Vector]:
 
 
 def _barycentric(vectors: list[Vector]) -> list[Vector]:
+    """Each point as an affine combination of the first independent ones."""
     affine: Any = flint.fmpq_mat([[flint.fmpq(x, v[-1]) for x in v] for v in vectors])
     echelon, rank = affine.transpose().rref()
     return [

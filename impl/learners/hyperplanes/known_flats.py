@@ -13,10 +13,10 @@ from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 
 
-class Arrangement:
-    """Elements that partition the distinct points: lone points, and flats with all that they hold.
+class KnownFlats:
+    """Elements that partition the distinct points: single points, and flats with their points.
 
-    Each element is named by one of its points, its head. `flats` has those that are not lone.
+    Each element is named by one of its points, its head. `flats` has all but the single points.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -30,7 +30,7 @@ class Arrangement:
         return np.flatnonzero(self.head_of == np.arange(len(self.head_of)))
 
     @property
-    def lone(self) -> Indices:
+    def singles(self) -> Indices:
         """The points that are elements by themselves."""
         flags = self.head_of == np.arange(len(self.head_of))
         flags[list(self.flats)] = False
@@ -52,29 +52,20 @@ class Arrangement:
         distinct, head = self.distinct, self.head_of.item(point)
         flat = (self.flats.get(head) or Flat.hull(self.basis(head), distinct.dim)).through(vectors)
         while len(met := distinct.on(flat, (self.head_of != head).nonzero()[0])):
-            taken = np.zeros(len(distinct), dtype=bool)
+            taken = np.zeros(len(distinct), dtype=bool)  # by head
             taken[self.head_of.take(met)] = True
             self.head_of[taken.take(self.head_of)] = head
             others = [self.flats.pop(other) for other in list(self.flats) if taken[other]]
-            flat, before = flat.through(v for other in others for v in other.basis), flat
-            if flat is before:
+            wider = flat.through(v for other in others for v in other.basis)
+            if wider is flat:
                 break
+            flat = wider
         if flat.dim == self.d:
             raise WrongClass(
                 f"no {self.k} hyperplanes fit these points (and the merges so far) with each point "
                 "on exactly one; coordinates are exact, so check them for rounding, or raise k"
             )
         self.flats[head] = flat
-
-    def shorten(self, point: int) -> None:
-        """Span the point's flat by its own points, and by short vectors where those are too few."""
-        distinct, head = self.distinct, self.head_of.item(point)
-        flat = self.flats[head]
-        members = (self.head_of == head).nonzero()[0][: 4 * len(flat.basis)].tolist()
-        short = Flat.hull(map(distinct.vectors.__getitem__, members), distinct.dim)
-        if short.dim < flat.dim:
-            short = short.through(Flat.hull(flat.equations, distinct.dim).equations)
-        self.flats[head] = short
 
     def join(self, points: Sequence[int]) -> None:
         """Unite the elements of these points of the problem."""

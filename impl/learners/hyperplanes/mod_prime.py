@@ -15,8 +15,11 @@ from numpy.typing import NDArray
 
 from clusterproof.spec.partition import Indices
 
-#: The largest prime below 2^25, so that a sum of 8,192 products of residues fits an int64.
+#: The largest prime below 2^25, so that a sum of `_MAX_TERMS` products of residues fits an int64.
 PRIME = 33_554_393
+_MAX_TERMS = 2**13
+# So few values are inverted more quickly one at a time.
+_FEW_INVERSES = 16
 Residues = NDArray[np.int64]
 
 
@@ -27,22 +30,22 @@ def residues(numbers: Any) -> Residues:
 
 def times(left: Residues, right: Residues) -> Residues:
     """The matrix product."""
-    product: Residues = left[..., :8192] @ right[:8192] % PRIME
-    if len(right) > 8192:
-        product = (product + times(left[..., 8192:], right[8192:])) % PRIME
+    product: Residues = left[..., :_MAX_TERMS] @ right[:_MAX_TERMS] % PRIME
+    if len(right) > _MAX_TERMS:
+        product = (product + times(left[..., _MAX_TERMS:], right[_MAX_TERMS:])) % PRIME
     return product
 
 
 @lru_cache(maxsize=256)
-def mixer(rows: int, columns: int) -> Residues:
-    """A fixed matrix with no structure. Multiplying by it seldom lowers a rank needlessly."""
+def random_matrix(rows: int, columns: int) -> Residues:
+    """A seeded matrix with no structure. Multiplying by it seldom lowers a rank needlessly."""
     entries = random.Random(columns).choices(range(1, PRIME), k=rows * columns)
     return np.array(entries, dtype=np.int64).reshape(rows, columns)
 
 
 def inverses(values: Residues) -> Residues:
-    """1 / x for each non-zero x, by inverting products of pairs."""
-    if len(values) <= 16:
+    """1 / x for each non-zero x, by Montgomery's trick: 1 / x = y / xy, so pairs share one."""
+    if len(values) <= _FEW_INVERSES:
         return np.array([pow(x, -1, PRIME) for x in values.tolist()], dtype=np.int64)
     left, right = np.resize(values, (2, (len(values) + 1) // 2))
     both = inverses(left * right % PRIME)

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 
 from clusterproof.impl.learners.hyperplanes import tangent_flats
 from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
-from clusterproof.impl.learners.hyperplanes.known_flats import Arrangement
+from clusterproof.impl.learners.hyperplanes.known_flats import KnownFlats
 from clusterproof.spec.claims import claims
 from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
 from clusterproof.spec.errors import TooLarge
@@ -22,14 +22,14 @@ MONOMIAL_BOUND = queries_at_most(
 )
 
 
-def _freedom(learner: ClusterPolynomial) -> int:
+def _forms_left(learner: ClusterPolynomial) -> int:
     if learner.dimension is None:
         return tangent_flats.MAX_MONOMIALS + len(learner.propose())
     return learner.dimension
 
 
 FORMS_FALL = potential(
-    _freedom, name="forms_fall", text="dim V (past the size limit, a count of the clusters)"
+    _forms_left, name="forms_fall", text="dim V (past the size limit, a count of the clusters)"
 )
 
 
@@ -37,12 +37,14 @@ FORMS_FALL = potential(
 class ClusterPolynomial:
     """Learns k hyperplanes in Q^d from V, the degree-k forms that vanish on all that is known.
 
-    Fitting a product of linear forms is from the generalised PCA of Vidal, Ma and Sastry. It takes
-    at most C(k + d, d) − 1 queries, and at most k^d − k + 1.
+    Each cluster grows along the tangents of V, and each merge lowers dim V. With N = C(k + d, d),
+    that takes at most N − 1 queries, and at most k^d − k + 1. Finding V costs O(N³) operations on
+    long integers, and the rest is linear in m. Fitting a product of linear forms is from the
+    generalised PCA of Vidal, Ma and Sastry.
     """
 
     def __init__(self, problem: Problem) -> None:
-        self._known = Arrangement(problem)
+        self._known = KnownFlats(problem)
         self._work = tangent_flats.USUAL_WORK
         if not tangent_flats.affordable(self._known, self._work):
             self._pigeonhole(problem)
@@ -51,8 +53,6 @@ class ClusterPolynomial:
     def _pigeonhole(self, problem: Problem) -> None:
         """Collapse crowded flats. Each hyperplane that this finds lowers the forms' degree."""
         known = self._known
-        # Following merges meets both bounds if there are few enough elements.
-        few = min(MONOMIAL_BOUND.bound(problem), PIGEONHOLE_BOUND.bound(problem))
         try:
             elements = collapse(problem.points, problem.k)
         except TooLarge:
@@ -60,9 +60,11 @@ class ClusterPolynomial:
         for element in elements:
             if len(element.basis) > 1:
                 known.join(element.members)
-        # The pigeonhole step meets its own bound, although it may leave k^d elements.
-        if elements:
-            few = MONOMIAL_BOUND.bound(problem)
+        # Following merges keeps a bound if there are no more elements than that. A pigeonhole step
+        # that has finished keeps its own bound, although it may leave k^d elements.
+        few = MONOMIAL_BOUND.bound(problem)
+        if not elements:
+            few = min(few, PIGEONHOLE_BOUND.bound(problem))
         if len(known.heads) <= few:
             return
         self._work = tangent_flats.MAX_WORK
@@ -78,7 +80,7 @@ class ClusterPolynomial:
         """Draw every conclusion from what is known."""
         known = self._known
         affordable = tangent_flats.affordable(known, self._work)
-        #: dim V, or None while it is too dear to work out.
+        #: dim V, or None while it is too costly to work out.
         self.dimension = tangent_flats.close(known) if affordable else None
         self._proposal = known.partition()
 

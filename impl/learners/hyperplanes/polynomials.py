@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, Residues, times
 from clusterproof.spec.partition import Indices
 
+# So many residues fit in a processor's cache.
+_CHUNK = 2**18
+
 
 @cache
 def _monomials(variables: int, degree: int) -> dict[tuple[int, ...], int]:
@@ -55,10 +58,10 @@ def veronese(vectors: NDArray[Any], degree: int) -> NDArray[Any]:
 
 
 def gradients(points: Residues, forms: Residues, degree: int) -> Iterator[Residues]:
-    """∂f/∂x_j at each point, indexed [point, j, f], for so many points at a time as fit a cache."""
+    """∂f/∂x_j at each point, indexed [point, j, f], for one chunk of the points at a time."""
     at, factors = derivatives(points.shape[1], degree)
     partials = (forms[at] * factors[:, :, None] % PRIME).transpose(1, 0, 2).reshape(at.shape[1], -1)
-    chunk = 1 + 2**18 // sum(partials.shape)
+    chunk = 1 + _CHUNK // sum(partials.shape)
     for start in range(0, len(points), chunk):
         values = veronese(points[start : start + chunk], degree - 1)
         yield times(values, partials).reshape(len(values), points.shape[1], -1)

@@ -17,7 +17,7 @@ from clusterproof.impl.learners.boolean import (
 )
 from clusterproof.impl.learners.boxes import intervals, rectangles
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals
-from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals, most_bites
+from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals, most_merges
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
@@ -165,7 +165,7 @@ def test_lambda_counts_the_steps_and_is_logarithmic(eta):
         x, steps = m, 0
         while x:
             x, steps = math.floor((1 - Fraction(eta)) * x), steps + 1
-        assert most_bites(Noisy(eta), m) == steps <= 1 + math.log(m) / Fraction(eta)
+        assert most_merges(Noisy(eta), m) == steps <= 1 + math.log(m) / Fraction(eta)
 
 
 def test_terms_are_counted_as_they_are_listed():

@@ -27,9 +27,9 @@ def random_class(seed):
     return on_a_line(cp.Explicit(listed), listed[0].m, m)
 
 
-@pytest.mark.parametrize("plain_work", [0, minimax.PLAIN_WORK], ids=["symmetry", "plain"])
-def test_agrees_with_minimax_and_both_certificates_hold(plain_work, monkeypatch):
-    monkeypatch.setattr(minimax, "PLAIN_WORK", plain_work)
+@pytest.mark.parametrize("delay", [0, minimax.WORK_BEFORE_SYMMETRIES], ids=["symmetry", "plain"])
+def test_agrees_with_minimax_and_both_certificates_hold(delay, monkeypatch):
+    monkeypatch.setattr(minimax, "WORK_BEFORE_SYMMETRIES", delay)
     for problem in map(random_class, range(30)):
         best = cp.optimal(problem)
         assert best.queries == plain_minimax(problem)

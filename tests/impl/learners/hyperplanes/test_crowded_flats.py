@@ -11,7 +11,7 @@ import clusterproof as cp
 from clusterproof.impl.learners.hyperplanes import crowded_flats, modular_sieve
 from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, inverses, ranks, residues, times
-from clusterproof.impl.learners.hyperplanes.modular_sieve import suspects
+from clusterproof.impl.learners.hyperplanes.modular_sieve import candidate_sets
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.step_budget import StepBudget
 
@@ -61,23 +61,23 @@ def test_sieving_changes_nothing_but_the_time(m, d, k, monkeypatch):
         problem, _ = hard_case(seed, m, d, k)
         results = []
         for few, long in ((1, 0), (10**9, 10**9)):
-            monkeypatch.setattr(crowded_flats, "_FEW", few)
-            monkeypatch.setattr(crowded_flats, "_LONG", long)
+            monkeypatch.setattr(crowded_flats, "_SIEVE_FROM_ELEMENTS", few)
+            monkeypatch.setattr(crowded_flats, "_SIEVE_ABOVE_BITS", long)
             results.append(grouped(collapse(problem.points, k)))
         assert results[0] == results[1]
 
 
 @pytest.mark.parametrize("chunk", [7, 2**16])
-@pytest.mark.parametrize("room, wanted", [(1, 2), (2, 3), (2, 5), (3, 5), (3, 7), (4, 9)])
-def test_the_sieve_misses_no_subspace(room, wanted, chunk, monkeypatch):
+@pytest.mark.parametrize("dim, wanted", [(1, 2), (2, 3), (2, 5), (3, 5), (3, 7), (4, 9)])
+def test_the_sieve_misses_no_subspace(dim, wanted, chunk, monkeypatch):
     monkeypatch.setattr(modular_sieve, "_CHUNK", chunk)
-    rng, needed = np.random.default_rng(room), 0
+    rng, needed = np.random.default_rng(dim), 0
     for _ in range(10):
-        planted = rng.integers(-2, 3, (wanted, room)) @ rng.integers(-2, 3, (room, 5))
+        planted = rng.integers(-2, 3, (wanted, dim)) @ rng.integers(-2, 3, (dim, 5))
         vectors = rng.permutation(np.vstack([planted, rng.integers(-1, 2, (12 - wanted, 5))]))
-        found = [set(rows) for rows in suspects(residues(vectors), room, wanted, StepBudget())]
+        found = [set(rows) for rows in candidate_sets(residues(vectors), dim, wanted, StepBudget())]
         for rows in combinations(range(12), wanted):
-            if flint.fmpz_mat(vectors[list(rows)].tolist()).rank() <= room:
+            if flint.fmpz_mat(vectors[list(rows)].tolist()).rank() <= dim:
                 needed += 1
                 assert any(each.issuperset(rows) for each in found)
     assert needed >= 10
@@ -85,7 +85,7 @@ def test_the_sieve_misses_no_subspace(room, wanted, chunk, monkeypatch):
 
 def test_the_sieve_clears_points_in_general_position():
     vectors = np.random.default_rng(0).integers(0, PRIME, (60, 6))
-    assert suspects(vectors, 4, 9, StepBudget()) == []
+    assert candidate_sets(vectors, 4, 9, StepBudget()) == []
 
 
 def test_points_that_agree_modulo_the_prime_stay_apart():
