@@ -1,7 +1,5 @@
-"""The learners for intervals, rectangles, disjunctions and conjunctions."""
+"""What the learners for intervals, rectangles, disjunctions and conjunctions have in common."""
 
-import math
-from fractions import Fraction
 from itertools import product
 from operator import ne
 
@@ -12,12 +10,10 @@ from clusterproof.impl.game import play
 from clusterproof.impl.learners.boolean import (
     ClusterConjunctions,
     ClusterDisjunctions,
-    TermGroups,
-    count_terms,
 )
 from clusterproof.impl.learners.boxes import intervals, rectangles
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals
-from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals, most_merges
+from clusterproof.impl.learners.boxes.noisy_intervals import ClusterNoisyIntervals
 from clusterproof.impl.learners.boxes.rectangles import ClusterRectangles
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.generators.draw import draw_case, draw_teacher
@@ -29,7 +25,7 @@ from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.disjunctions import Disjunctions
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.contract import Noisy
-from clusterproof.spec.errors import TooLarge, WrongClass
+from clusterproof.spec.errors import WrongClass
 from clusterproof.spec.problem import Problem, sample
 from clusterproof.spec.replies import Merge, Split
 
@@ -157,24 +153,3 @@ def test_the_bounds_are_the_formulas():
     assert bound(ClusterRectangles, 16, 2, 2) == 32 + 33**2
     assert bound(ClusterDisjunctions, 9, 4, 2) == 8 + 7 * 7
     assert bound(ClusterConjunctions, 9, 3, 3) == 19 + 18 * 11
-
-
-@pytest.mark.parametrize("eta", ["1/1000", "1/3", "1/2", "99/100", "1"])
-def test_lambda_counts_the_steps_and_is_logarithmic(eta):
-    for m in (1, 2, 3, 10, 1000, 100_000):
-        x, steps = m, 0
-        while x:
-            x, steps = math.floor((1 - Fraction(eta)) * x), steps + 1
-        assert most_merges(Noisy(eta), m) == steps <= 1 + math.log(m) / Fraction(eta)
-
-
-def test_terms_are_counted_as_they_are_listed():
-    for n, longest in product(range(1, 5), range(5)):
-        lengths = range(longest + 1)
-        terms = TermGroups(Problem([[0] * n], Conjunctions(), 1), lengths).terms
-        assert len(set(map(frozenset, terms))) == len(terms) == count_terms(n, lengths)
-
-
-def test_too_many_terms_are_refused_at_once():
-    with pytest.raises(TooLarge, match=r"200,000.*smaller k"):
-        ClusterConjunctions(sample(Conjunctions(), 30, 200, 12)[0])

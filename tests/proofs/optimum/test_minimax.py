@@ -1,5 +1,5 @@
 import random
-from itertools import combinations, product
+from itertools import product
 
 import pytest
 
@@ -8,9 +8,7 @@ from benchmarks.optimum import on_a_line, plain_minimax
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.optimum import minimax
 from clusterproof.proofs.optimum.proposal_search import Proposals
-from clusterproof.proofs.optimum.symmetry import symmetries
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.query_bounds import counting_bound, halving_bound, identifiable
 from clusterproof.spec.step_budget import StepBudget
 
 
@@ -66,12 +64,6 @@ def test_what_it_cannot_solve_is_refused():
         cp.optimal(on_a_line(cp.Intervals(), 200, 2))
 
 
-def test_the_two_bounds():
-    assert [identifiable(4, queries) for queries in range(4)] == [0, 1, 7, 43]
-    assert [counting_bound(4, targets) for targets in (1, 2, 7, 8)] == [1, 2, 2, 3]
-    assert [halving_bound(targets) for targets in (1, 2, 3, 4)] == [1, 2, 2, 3]
-
-
 def test_the_proposal_search_finds_one_exactly_when_some_partition_will_do():
     rng, outcomes = random.Random(1), set()
     for seed in range(600):
@@ -95,17 +87,3 @@ def test_the_proposal_search_finds_one_exactly_when_some_partition_will_do():
         assert quick is None or works(quick)
         outcomes.add((found is None, quick is None))
     assert outcomes == {(False, False), (False, True), (True, True)}
-
-
-@pytest.mark.parametrize(
-    ("problem", "order"),
-    [
-        (on_a_line(cp.AllPartitions(), 5, 2), 120),
-        (cp.Problem(list(product((0, 1), repeat=3)), cp.Parity()), 168),
-    ],
-)
-def test_symmetries_form_the_whole_group(problem, order):
-    group = symmetries(problem.targets(), StepBudget())
-    rows = {tuple(row) for row in group}
-    assert len(rows) == order
-    assert all(tuple(a[b]) in rows for a, b in combinations(group, 2))

@@ -1,8 +1,8 @@
-import numpy as np
+import copy
+
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl.learners.functional import duplicate_rows as module
 from clusterproof.impl.teachers.strategies import following
 
 
@@ -47,12 +47,17 @@ def test_state_keys_are_equal_exactly_when_the_spans_are(q):
     assert key((0, 1)) == key((3, 2)) == key((0, 1), (2, 3)) != key()
 
 
-@pytest.mark.parametrize("width", [1, 3])
-@pytest.mark.parametrize("collide", [False, True])
-def test_equal_rows_are_found_even_if_fingerprints_collide(width, collide, monkeypatch):
-    if collide:
-        monkeypatch.setattr(module, "_fingerprints", lambda rows: rows[:, 0] << np.uint64(63))
-    rows = np.random.default_rng(0).integers(0, 9, (2000, width)).astype(np.uint64)
-    first = cp.Partition.from_labels(map(tuple, rows.tolist())).leaders.tolist()
-    expected = {row: head for row, head in enumerate(first) if head != row}
-    assert dict(zip(*module.repeats(rows), strict=True)) == expected
+@pytest.mark.parametrize("dim", [1, 3])
+def test_many_points_in_a_field_too_large_for_machine_words(dim):
+    q = 2**89 - 1
+    rows = [[q - 1 - i % 100] * dim for i in range(200)]
+    learner = cp.ClusterFunctional(cp.Problem(rows, cp.Linear(q)))
+    assert learner.propose() == cp.Partition.from_labels(i % 100 for i in range(200))
+
+
+def test_a_copy_of_the_functional_learner_plays_on_by_itself():
+    learner = cp.ClusterFunctional(cp.Problem([[0, 0], [0, 1], [1, 0], [1, 1]], cp.Parity()))
+    twin = copy.deepcopy(learner)
+    twin.observe(cp.Merge(frozenset({0}), frozenset({1})))
+    assert twin.propose() == cp.Partition([[0, 1], [2, 3]])
+    assert learner.propose() == cp.Partition.singletons(4)

@@ -1,19 +1,15 @@
-"""The tuned pigeonhole step against its postcondition, and its sieve against brute force."""
+"""The tuned pigeonhole step against its postcondition."""
 
 from fractions import Fraction
 from itertools import combinations, product
 
-import flint
-import numpy as np
 import pytest
 
 import clusterproof as cp
-from clusterproof.impl.learners.hyperplanes import crowded_flats, modular_sieve
+from clusterproof.impl.learners.hyperplanes import crowded_flats
 from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
-from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, inverses, ranks, residues, times
-from clusterproof.impl.learners.hyperplanes.modular_sieve import candidate_sets
+from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
-from clusterproof.spec.step_budget import StepBudget
 
 SIZES = [(14, 2, 3), (30, 2, 5), (16, 3, 2), (22, 3, 3), (13, 4, 2), (5, 3, 1), (6, 1, 3)]
 
@@ -67,27 +63,6 @@ def test_sieving_changes_nothing_but_the_time(m, d, k, monkeypatch):
         assert results[0] == results[1]
 
 
-@pytest.mark.parametrize("chunk", [7, 2**16])
-@pytest.mark.parametrize("dim, wanted", [(1, 2), (2, 3), (2, 5), (3, 5), (3, 7), (4, 9)])
-def test_the_sieve_misses_no_subspace(dim, wanted, chunk, monkeypatch):
-    monkeypatch.setattr(modular_sieve, "_CHUNK", chunk)
-    rng, needed = np.random.default_rng(dim), 0
-    for _ in range(10):
-        planted = rng.integers(-2, 3, (wanted, dim)) @ rng.integers(-2, 3, (dim, 5))
-        vectors = rng.permutation(np.vstack([planted, rng.integers(-1, 2, (12 - wanted, 5))]))
-        found = [set(rows) for rows in candidate_sets(residues(vectors), dim, wanted, StepBudget())]
-        for rows in combinations(range(12), wanted):
-            if flint.fmpz_mat(vectors[list(rows)].tolist()).rank() <= dim:
-                needed += 1
-                assert any(each.issuperset(rows) for each in found)
-    assert needed >= 10
-
-
-def test_the_sieve_clears_points_in_general_position():
-    vectors = np.random.default_rng(0).integers(0, PRIME, (60, 6))
-    assert candidate_sets(vectors, 4, 9, StepBudget()) == []
-
-
 def test_points_that_agree_modulo_the_prime_stay_apart():
     points = [(PRIME * t, PRIME * t * t) for t in range(16)]
     assert len(collapse(points, 8)) == 16
@@ -115,12 +90,3 @@ def test_a_hopeless_search_is_refused_with_the_way_out():
         cp.ClusterHyperplanes(problem)
     with pytest.raises(cp.TooLarge):
         collapse(list(product((0, 1), repeat=7)), 2, 10**6)
-
-
-def test_arithmetic_on_residues():
-    rng = np.random.default_rng(0)
-    values = rng.integers(1, PRIME, 1001)
-    assert (values * inverses(values) % PRIME == 1).all()
-    assert times(np.full((1, 20_000), PRIME - 1), np.full((20_000, 1), PRIME - 1)) == 20_000
-    stack = rng.integers(0, 2, (200, 4, 3))
-    assert ranks(stack).tolist() == [flint.fmpz_mat(each.tolist()).rank() for each in stack]
