@@ -31,6 +31,7 @@ def to_circuit(family: NaorReingold, key: int) -> Circuit:
         powers = _powers_of_a_generator(order)
         logs = [[powers.index(a % order) for a in pair] for pair in secret.a]
         slopes = {i: one - zero for i, (zero, one) in enumerate(logs)}
+        # Wire `wire + t` says whether the sum of the logarithms is at least t.
         wire, base = n + len(gates), sum(zero for zero, _ in logs)
         sums = range(n * (order - 2) + 1)
         gates += (Gate(slopes, total - base) for total in range(len(sums) + 1))
@@ -78,7 +79,7 @@ def _carry(a: Formula, b: Formula, c: Formula) -> Formula:
 def _top_digit(numbers: Sequence[Digits]) -> Formula:
     """The last digit of the sum. Carry-save rounds turn three numbers into two, at a fixed cost."""
     while len(numbers) > 2:
-        fewer = list(numbers[len(numbers) // 3 * 3 :])
+        fewer = list(numbers[len(numbers) // 3 * 3 :])  # those that are in no three
         for three in zip(numbers[::3], numbers[1::3], numbers[2::3], strict=False):
             columns = list(zip(*three, strict=True))
             fewer.append([a ^ b ^ c for a, b, c in columns])
@@ -127,11 +128,10 @@ def to_automaton(program: Program) -> Automaton:
     """
     n, running = program.n, len(program.configurations) * program.n
     halted = {ACCEPT: running, REJECT: running + 1}
-    moves = [
-        [halted.get(to, to * n + (i + 1) % n) for to in (then if i == position else (at, at))]
-        for at, (position, then) in enumerate(program.configurations)
-        for i in range(n)
-    ]
+    moves = []
+    for (at, (position, then)), i in product(enumerate(program.configurations), range(n)):
+        following = then if i == position else (at, at)  # by the bit that is read
+        moves.append([halted.get(to, to * n + (i + 1) % n) for to in following])
     moves += ([state, state] for state in halted.values())
     return Automaton(moves, [state == halted[ACCEPT] for state in range(len(moves))])
 

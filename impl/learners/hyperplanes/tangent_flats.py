@@ -108,27 +108,27 @@ class _VanishingForms:
 
     def _modulo_prime(self) -> tuple[int, Residues]:
         """dim V, and the residues of enough random forms of V to cut out a point."""
-        rows, dim = len(self._zeros), self._known.distinct.dim
-        count = math.comb(self._degree + dim, dim)
-        if rows <= count:
+        conditions, dim = len(self._zeros), self._known.distinct.dim
+        monomials = math.comb(self._degree + dim, dim)
+        if independent := conditions <= monomials:
             values = veronese(residues(self._zeros), self._degree).tolist()
             basis, size = flint.nmod_mat(flint.fmpz_mat(values), PRIME).nullspace()
+            independent = size == monomials - conditions
+        # Whether to follow tangents sparingly: see `THOROUGH_MONOMIALS`.
+        self._sparing = independent and size > 1 and monomials > THOROUGH_MONOMIALS
         # With conditions that are independent modulo the prime, every solution there is the residue
         # of an exact one. The exact ones are long, and are then wanted only if an element can grow.
-        independent = rows <= count and size == count - rows
-        # Whether to follow tangents sparingly: see `THOROUGH_MONOMIALS`.
-        self._sparing = independent and size > 1 and count > THOROUGH_MONOMIALS
         if not independent:
             basis, size = flint.nmod_mat(self._basis, PRIME), self._basis.ncols()
         if not (width := min(size, dim)):
-            return size, np.zeros((count, 0), dtype=np.int64)
+            return size, np.zeros((monomials, 0), dtype=np.int64)
         mixed = basis * flint.nmod_mat(random_matrix(basis.ncols(), width).tolist(), PRIME)
-        return size, np.array(list(map(int, mixed.entries()))).reshape(count, width)
+        return size, np.array(list(map(int, mixed.entries()))).reshape(monomials, width)
 
     def grow_elements(self) -> bool:
         """Grow some elements to their tangent flats. False if none of them can grow."""
         known, distinct = self._known, self._known.distinct
-        if not self.dim:
+        if not self.dim:  # with no forms, a tangent flat is the whole space
             known.grow(0, Flat.hull((), distinct.dim).equations)
             return True
         grown: list[int] = []
