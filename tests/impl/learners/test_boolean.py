@@ -7,7 +7,7 @@ from clusterproof.impl.learners.boolean import (
     TermGroups,
     count_terms,
 )
-from clusterproof.spec.concepts.conjunctions import Conjunctions
+from clusterproof.spec.concepts.boxes import Conjunctions
 from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.problem import Problem, sample
 
