@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import repeat
+from itertools import chain, repeat
 from operator import mul
 from typing import Any
 
@@ -30,9 +30,11 @@ def homogeneous(point: Point) -> Vector:
 
 
 def all_homogeneous(points: Points) -> list[Vector]:
-    """`homogeneous` of each point, a column at a time where they are an integer array."""
+    """`homogeneous` of each point, and quicker where they are all integers."""
     if isinstance(points, PointArray):
         return list(zip(*np.asarray(points).T.tolist(), repeat(1)))
+    if Fraction not in set(map(type, chain.from_iterable(points))):
+        return [(*point, 1) for point in points]  # type: ignore[misc]
     return list(map(homogeneous, points))
 
 
