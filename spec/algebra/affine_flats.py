@@ -62,7 +62,10 @@ def leading(vector: Sequence[int]) -> int:
 
 
 def modulo(vectors: Sequence[Vector], by: Vector, column: int) -> list[Vector]:
-    """A basis of the span of the vectors modulo `by`, which is not zero in this column."""
+    """A basis of the span of the vectors modulo `by`, which is not zero in this column.
+
+    It is in echelon form: each vector is zero in the `leading` columns of those before it.
+    """
     remainders = []
     for vector in vectors:
         if any(remainder := cancel(vector, vector[column], by, by[column])):

@@ -32,7 +32,7 @@ _SIEVE_FROM_ELEMENTS, _SIEVE_ABOVE_BITS = 12, 256
 
 # An element is named by the point whose arrival made it.
 _Name = Vector
-# An element, and independent vectors that span it modulo the flat being grown.
+# An element, and a basis in echelon form of its span modulo the flat being grown.
 _Remainder = tuple[_Name, list[Vector]]
 # For each dimension i, the sets of elements that may share a crowded i-flat with a point.
 _Candidates = dict[int, list[list[_Name]]]
@@ -191,10 +191,9 @@ class _Collapse:
             (name, spanning), rest = elements[start], elements[start + 1 :]
             self._budget.spend(_STEPS_PER_EXACT_OPERATION * len(rest))
             dim_left = dim - len(spanning)
-            while spanning:
-                by, column = spanning[0], leading(spanning[0])
+            for by in spanning:
+                column = leading(by)
                 rest = [(other, modulo(vectors, by, column)) for other, vectors in rest]
-                spanning = modulo(spanning[1:], by, column)
             inside = [name, *[other for other, vectors in rest if not vectors]]
             if len(inside) >= wanted:
                 return inside

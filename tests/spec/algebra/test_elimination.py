@@ -1,6 +1,7 @@
 """Each kind of row reduction, against FLINT."""
 
 import random
+from itertools import combinations
 
 import flint
 import numpy as np
@@ -29,6 +30,7 @@ def test_integer_elimination_keeps_ranks():
         if any(by := rows[0]):
             remainders = modulo(rows[1:], by, leading(by))
             assert len(remainders) == rank(remainders) == rank(rows) - 1
+            assert not any(later[leading(v)] for v, later in combinations(remainders, 2))
             assert rank(rows + remainders) == rank(rows)
             assert len(in_own_span(rows)[0]) == rank(in_own_span(rows)) == rank(rows)
 
