@@ -34,7 +34,7 @@ def all_homogeneous(points: Points) -> list[Vector]:
     if isinstance(points, PointArray):
         return list(zip(*np.asarray(points).T.tolist(), repeat(1)))
     if Fraction not in set(map(type, chain.from_iterable(points))):
-        return [(*point, 1) for point in points]  # type: ignore[misc]
+        return [(*point, 1) for point in points]  # type: ignore[arg-type]
     return list(map(homogeneous, points))
 
 
