@@ -49,7 +49,7 @@ def table(topic: str) -> str:
     """Run a topic in a scratch folder, printing the rows of its Markdown table as they come."""
     rows = []
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        for figure in importlib.import_module(f"benchmarks.{topic}").figures():
+        for figure in importlib.import_module(f"benchmarks.topics.{topic}").figures():
             target = figure.target + (", **missed**" if figure.met is False else "")
             cells = figure.what, figure.measured, figure.baseline, figure.result, target
             rows.append(f"| {' | '.join(cells)} |\n")

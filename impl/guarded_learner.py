@@ -13,7 +13,7 @@ from clusterproof.spec.errors import InputError, LearnerError, NotAPartition, To
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Rejection
 
 # These say that the learner could not be tried, not that it is wrong.
 _NO_FAULT = (TooLarge, WrongClass, MemoryError)
@@ -57,7 +57,7 @@ class GuardedLearner:
         """The partition that the learner's answer stands for."""
         return Partition.of(clusters, self.m)
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         """Tell the learner the reply."""
         try:
             self.learner.observe(reply)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from clusterproof.spec.errors import InputError, suggest
-from clusterproof.spec.notebook_display import Displayable
+from clusterproof.spec.support.notebook_display import Displayable
 
 if TYPE_CHECKING:
     from clusterproof.spec.transcript import Transcript

@@ -15,7 +15,7 @@ from clusterproof.spec.learner import as_factory, name_of
 from clusterproof.spec.legal_replies import as_contract
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.user_code import Recorder, unused_name
+from clusterproof.spec.support.user_code import Recorder, unused_name
 
 Assumption = Callable[[Problem, Partition], bool]
 F = TypeVar("F")

@@ -9,7 +9,7 @@ from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.errors import InputError, WrongClass
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 
 class Learner(Protocol):
@@ -21,7 +21,7 @@ class Learner(Protocol):
 
     def propose(self) -> Proposal: ...
 
-    def observe(self, reply: Split | Merge) -> None: ...
+    def observe(self, reply: Rejection) -> None: ...
 
 
 Factory = Callable[[Problem], Learner]
@@ -49,7 +49,7 @@ def require_class(problem: Problem, kind: type[ConceptClass]) -> None:
         raise WrongClass(f"this learner needs {kind.__name__}(), not {problem.concepts!r}")
 
 
-def as_merge(reply: Split | Merge, otherwise: str) -> Merge:
+def as_merge(reply: Rejection, otherwise: str) -> Merge:
     """For a learner whose clusters are all pure. `otherwise` says what a split would show."""
     if isinstance(reply, Split):
         raise ValueError(f"a pure cluster was split, so {otherwise}")

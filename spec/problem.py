@@ -12,10 +12,10 @@ from clusterproof.spec.concepts.concept_class import MAX_TARGETS, ConceptClass, 
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError, TooLarge, Unlistable, whole
-from clusterproof.spec.inheritance import outdated
 from clusterproof.spec.legal_replies import as_contract
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.points import Points, as_points
+from clusterproof.spec.support.user_code import outdated
 
 MAX_TARGET_CELLS = 20_000_000
 MAX_SAMPLE_CELLS = 500_000_000

@@ -11,10 +11,10 @@ import numpy as np
 
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import Contract
-from clusterproof.spec.notebook_display import Displayable
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Reply, named_points, reply_naming
+from clusterproof.spec.support.notebook_display import Displayable
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.run_checks import Replay, replay_on
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
-from clusterproof.spec.concepts.stand_in import StandIn
+from clusterproof.spec.support.stand_ins import ClassStandIn
 from clusterproof.views.games import game_lines
 from clusterproof.views.json_junit import report_document
 from clusterproof.views.reports import report_lines
@@ -80,6 +80,6 @@ def _lines(outcome: Replay) -> Iterator[Line]:
     checked = "every reply is legal for the target."
     if outcome.game.target is None:
         checked = "it has no target yet, and no conflict among its replies was found."
-    if isinstance(outcome.game.problem.concepts, StandIn):
+    if isinstance(outcome.game.problem.concepts, ClassStandIn):
         checked += " The class is not built in, so membership in it was not checked."
     yield [Span("valid", "bold"), f": {checked} No learner was run."]

@@ -20,7 +20,7 @@ from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.export_smtlib import Query
 from clusterproof.proofs.ledger.theorem_entries import tested, theorem
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.user_code import unused_name
+from clusterproof.spec.support.user_code import unused_name
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)
 _NOT_Z3 = (

@@ -15,14 +15,13 @@ from clusterproof.files.atomic import write_atomically
 from clusterproof.impl.game import why_illegal
 from clusterproof.spec.concepts.concept_class import ConceptClass, snake_case
 from clusterproof.spec.concepts.registry import built_in_classes
-from clusterproof.spec.concepts.stand_in import StandIn
 from clusterproof.spec.contract import TRUTHFUL, Contract, description, is_by_quorum
 from clusterproof.spec.errors import InputError, TooLarge, Undecided
 from clusterproof.spec.legal_replies import as_contract, is_legal
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split, is_well_formed
-from clusterproof.spec.stand_ins import ContractStandIn
+from clusterproof.spec.support.stand_ins import ClassStandIn, ContractStandIn
 from clusterproof.spec.transcript import Flaw, Round, Transcript
 
 FORMAT = 1
@@ -195,7 +194,7 @@ def _concepts(saved: dict[str, Any]) -> ConceptClass:
     if not isinstance(name := parameters.pop("name", None), str) or not name.strip():
         raise InputError("its class has no name")
     if (kind := built_in_classes().get(name)) is None:
-        return StandIn(name, parameters)
+        return ClassStandIn(name, parameters)
     try:
         return kind(**parameters)
     except TypeError:
@@ -239,7 +238,7 @@ def _transcript(saved: _Game, given: Contract | None) -> Transcript:
         clusters = saved.rounds[-1].proposal
     target = None
     if clusters is not None:
-        foreign = isinstance(concepts, StandIn)
+        foreign = isinstance(concepts, ClassStandIn)
         target = Partition(clusters, problem.m) if foreign else problem.target(clusters)
     rounds: list[Round] = []
     for number, each in enumerate(saved.rounds, 1):

@@ -14,10 +14,10 @@ from clusterproof.spec.algebra.closures import Closure, joined
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import ClusterCount, ConceptClass, Size
 from clusterproof.spec.errors import TooLarge
-from clusterproof.spec.inheritance import outdated
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Split
+from clusterproof.spec.support.user_code import outdated
 from clusterproof.spec.transcript import Round
 
 

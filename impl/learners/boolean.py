@@ -23,7 +23,7 @@ from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 MAX_TERMS = 200_000
 DEAD = -1
@@ -87,7 +87,7 @@ class TermGroups:
     def propose(self) -> Partition:
         return Partition.from_labels(self.now.groups.take(self.now.owners))
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         self.before = self.now
         self.now = groups, owners = Grouping(self.now.groups.copy(), self.now.owners.copy())
         match reply:

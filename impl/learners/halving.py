@@ -18,7 +18,7 @@ from clusterproof.spec.errors import TooLarge, WrongClass
 from clusterproof.spec.invariants import potential, queries_at_most
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 LOG_BOUND = queries_at_most(lambda p: len(p.targets()).bit_length(), text="⌊log₂|C|⌋ + 1")
 HALVES = potential(
@@ -102,7 +102,7 @@ class Halving:
         """In how many of `count` targets a cluster must be pure."""
         return count // 2 + 1
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Split() | Merge():  # the replies that halve the targets
                 self.alive &= self._space.allowing(reply, self._proposal)

@@ -31,7 +31,7 @@ from clusterproof.proofs.verdicts import Finding, Result, Verdict
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.stand_ins import portable
+from clusterproof.spec.support.stand_ins import portable
 from clusterproof.spec.transcript import Transcript
 
 #: To reach the floor, a campaign may run over by this many budgets, and by at least these seconds.

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.verdict_from_tally import heading_of
 from clusterproof.proofs.verdicts import Heading
@@ -14,11 +13,10 @@ from clusterproof.proofs.workers.handle import Handle, described
 from clusterproof.proofs.workers.pickled_code import PickledCode
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size
-from clusterproof.spec.concepts.stand_in import without_user_code
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import WorstCase
-from clusterproof.spec.stand_ins import contract_stand_in
+from clusterproof.spec.support.stand_ins import class_stand_in, contract_stand_in
 from clusterproof.spec.transcript import Transcript
 
 
@@ -65,7 +63,7 @@ def _describe(
         name=candidate.name,
         headings={each.name: heading_of(candidate, each) for each in claims.invariants},
         worst_cases=frozenset(c.name for c in claims.invariants if isinstance(c, WorstCase)),
-        concepts=without_user_code(claims.concepts),
+        concepts=class_stand_in(claims.concepts),
         contract=contract_stand_in(claims.contract),
         ladders=_ladders(claims.concepts),
     )
@@ -73,7 +71,7 @@ def _describe(
 
 def _ladders(concepts: ConceptClass) -> tuple[tuple[Size, ...], ...]:
     try:
-        given = generator_for(concepts).ladders()
+        given = concepts.ladders()
         ladders = tuple(tuple(Size(*size) for size in each) for each in given)
     except TypeError as error:
         raise InputError(f"ladders() of {concepts!r} must give lists of Size: {error}") from None

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract, is_by_quorum
@@ -49,7 +48,7 @@ def cases(
     dim = draw(st.sampled_from([each for each in dims if each <= max_dim] or dims[:1]))
     k = draw(st.sampled_from([each for each in ks if each <= max_k] or ks[:1]))
     m, seed = draw(st.integers(1, whole("max_points", max_points))), draw(_SEEDS)
-    figure = generator_for(concepts).hard_case if draw(st.integers(0, 3)) else concepts.sample
+    figure = concepts.hard_case if draw(st.integers(0, 3)) else concepts.sample
     rows, labels = figure(Dice(seed), m, dim, k)
     problem = Problem(rows, concepts, k, seed=seed, contract=contract)
     target, kept = Partition.from_labels(labels), list(range(problem.m))

@@ -13,8 +13,8 @@ from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.verdicts import Report
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.notebook_display import Displayable
-from clusterproof.spec.stand_ins import ContractStandIn
+from clusterproof.spec.support.notebook_display import Displayable
+from clusterproof.spec.support.stand_ins import ContractStandIn
 from clusterproof.spec.transcript import Transcript
 
 

@@ -17,7 +17,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any, NoReturn, TypeVar
 
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.user_code import nested
+from clusterproof.spec.support.user_code import nested
 
 T = TypeVar("T")
 

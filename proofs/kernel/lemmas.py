@@ -37,7 +37,7 @@ from clusterproof.proofs.kernel.terms import (
     subterms,
 )
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.user_code import Recorder, unused_name
+from clusterproof.spec.support.user_code import Recorder, unused_name
 
 
 class Fact:

@@ -16,7 +16,6 @@ from clusterproof.impl import version_space
 from clusterproof.impl.teachers.strategies import first
 from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking.generators.draw import draw_teacher
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.state_keys import Keys
@@ -32,7 +31,7 @@ from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split, reply_naming
+from clusterproof.spec.replies import Rejection, reply_naming
 from clusterproof.spec.transcript import Flaw
 
 #: Where a learner's helpers are. `version_space` is the contract's, and has results of its own.
@@ -84,7 +83,7 @@ def drawn(
 ) -> Iterator[Game]:
     """A seeded game of this (m, dim, k) for each seed: a plain case first, then awkward ones."""
     for seed in range(seeds):
-        rng, draw = Dice(seed), generator_for(concepts).hard_case if seed else concepts.sample
+        rng, draw = Dice(seed), concepts.hard_case if seed else concepts.sample
         points, labels = draw(rng, *size)
         problem = Problem(points, concepts, size[2], contract=contract)
         yield Game(problem, Partition.from_labels(labels), draw_teacher(rng))
@@ -207,7 +206,7 @@ def _provoke(learner: Factory, refusal: Refusal) -> Finding | None:
         player = learner(problem)
         for points in refusal.replies:
             reply = reply_naming(Partition.of(player.propose(), problem.m), points)
-            assert isinstance(reply, Split | Merge)
+            assert isinstance(reply, Rejection)
             player.observe(reply)
     except Exception as error:
         if isinstance(error, refusal.error) and refusal.words in str(error):

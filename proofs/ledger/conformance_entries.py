@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from clusterproof.impl.game import play
 from clusterproof.proofs.axioms.testing import evaluate
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Fact, Lemma
 from clusterproof.proofs.kernel.obligations import support
@@ -72,7 +71,7 @@ def games(
     """
     for concepts, m, dim, k in settings:
         for seed in range(each):
-            draw = generator_for(concepts).hard_case if seed % 3 else concepts.sample
+            draw = concepts.hard_case if seed % 3 else concepts.sample
             rows, labels = draw(Dice(seed), m, dim, k)
             labelled = list(zip(as_points(rows), Partition.from_labels(labels).labels, strict=True))
             points, kept = zip(*(dict.fromkeys(labelled) if distinct else labelled), strict=True)

@@ -18,7 +18,7 @@ from clusterproof.spec.invariants import QueryBound
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition, Proposal
 from clusterproof.spec.problem import Problem, sample
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 from clusterproof.spec.transcript import Transcript
 
 
@@ -31,7 +31,7 @@ class FollowsMerges:
     def propose(self) -> Partition:
         return self.proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         assert isinstance(reply, Merge)
         self.proposal = self.proposal.merged(reply.first, reply.second)
 

@@ -14,7 +14,8 @@ from clusterproof.proofs.ledger.catalogue import declared, theorem_files
 from clusterproof.proofs.ledger.entry import Entry, unknown
 from clusterproof.proofs.ledger.paper_index import Index
 from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
-from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe, by_value
+from clusterproof.proofs.workers.handle import Handle, describe_all, described
+from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.spec.errors import InputError, suggest
@@ -37,19 +38,16 @@ FOR_MODELS = Patience(120, 20)
 FOR_LEARNERS = Patience(30, 20)
 #: The run is red already, and each entry that plays the same learner would hang in its turn.
 AFTER_A_HANG = Patience(3, 3)
-#: Loading a file of lemmas only builds formulas, so it has hung if it takes longer than this.
-_LOADING_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Listing:
-    """Plain data about the entry at `position` in `pickled`.
+    """Plain data about an entry that only workers load.
 
     `tests` are names of facts. `places` has the place in the index of each of our own claims.
     """
 
-    pickled: PickledCode[Sequence[Entry]]
-    position: int
+    handle: Handle[Entry]
     headings: tuple[Heading, ...]
     seconds: float
     deep: bool
@@ -60,32 +58,14 @@ class Listing:
 
     def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
         """`function(entry)`, to be called in a worker."""
-        call = partial(_call, function, self.pickled, self.position)
-        return Job(call, patience.least + patience.factor * self.seconds)
+        return Job(self.handle.call(function), patience.least + patience.factor * self.seconds)
 
 
-def _call(
-    function: Callable[[Entry], T], pickled: PickledCode[Sequence[Entry]], position: int
-) -> T:
-    return function(pickled.open()[position])
-
-
-def _list(pickled: PickledCode[Sequence[Entry]], remote: bool = False) -> list[Listing]:
-    # Other machines may lack the user's file, so they are sent what it made.
-    portable = by_value(pickled.open()) if remote else pickled
-    return [
-        Listing(
-            portable,
-            position,
-            entry.headings,
-            entry.seconds,
-            entry.deep,
-            entry.proof is not None,
-            frozenset(fact.name for fact in entry.tests),
-            entry.on_pool,
-        )
-        for position, entry in enumerate(pickled.open())
-    ]
+def _listing(entry: Entry, handle: Handle[Entry]) -> Listing:
+    has_proof, tests = entry.proof is not None, frozenset(fact.name for fact in entry.tests)
+    return Listing(
+        handle, entry.headings, entry.seconds, entry.deep, has_proof, tests, entry.on_pool
+    )
 
 
 def _entries_of(module: str) -> Sequence[Entry]:
@@ -96,8 +76,9 @@ def published() -> list[Listing]:
     """The entries that come with the package."""
     # A worker imports only the file of the entry that it decides.
     recipes = (by_recipe(partial(_entries_of, module)) for module in theorem_files())
+    every = (each for recipe in recipes for each in describe_all(recipe, _listing))
     # One file may import another's entry.
-    listings = {id(each.headings): each for recipe in recipes for each in _list(recipe)}
+    listings = {id(each.headings): each for each in every}
     index = Index()
     return [
         replace(each, places={h.claim: index.place(h.claim) for h in each.headings})
@@ -107,10 +88,7 @@ def published() -> list[Listing]:
 
 def unpacked(pool: Pool, pickled: PickledCode[Sequence[Entry]]) -> list[Listing]:
     """A user's entries. Only workers run the code that makes them."""
-    outcome = pool.submit(Job(partial(_list, pickled, pool.remote), _LOADING_SECONDS)).result()
-    if outcome.value is None:
-        raise InputError(outcome.refusal or f"loading the lemmas failed: it {outcome.failure}")
-    return outcome.value
+    return described(pool, pickled, _listing, "the lemmas")
 
 
 def matches(claim: str, pattern: str) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from clusterproof.spec.algebra.bitsets import Words, rows_to_words, to_flags, to_words
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.query_bounds import counting_bound, halving_bound, identifiable
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 
 class _Sets:

@@ -23,8 +23,8 @@ from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.query_bounds import halving_bound
-from clusterproof.spec.replies import Merge, Split
-from clusterproof.spec.step_budget import BudgetSpent, StepBudget
+from clusterproof.spec.replies import Merge, Rejection, Split
+from clusterproof.spec.support.step_budget import BudgetSpent, StepBudget
 
 WORK = 10_000_000
 MAX_POINTS = 128
@@ -187,7 +187,7 @@ class OptimalLearner:
         self._proposal = self._game.best_proposal(self._alive)
         return self._proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Split() | Merge():  # the replies that the search allowed for
                 self._alive &= self._game.space.allowing(reply, self._proposal)

@@ -13,7 +13,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from clusterproof.spec.partition import Partition
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 
 class _Cluster(NamedTuple):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clusterproof.spec.partition import Indices, Partition
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 #: The most entries in the table of a group. Past it, a subgroup is used.
 MAX_CELLS = 400_000

@@ -45,16 +45,17 @@ def described(
     """Load `what` in a worker, and describe each item in plain data, given its handle."""
     # The user's files are on this machine, so they are read here and sent on by value.
     with local_pool(pool) as here:
-        call = partial(_describe_all, pickled, describe, pool.remote)
+        call = partial(describe_all, pickled, describe, pool.remote)
         outcome = here.submit(Job(call, patience=LOADING_SECONDS)).result()
     if outcome.value is None:
         raise InputError(outcome.refusal or f"loading {what} failed: it {outcome.failure}")
     return outcome.value
 
 
-def _describe_all(
-    pickled: PickledCode[Sequence[T]], describe: Callable[[T, Handle[T]], R], remote: bool
+def describe_all(
+    pickled: PickledCode[Sequence[T]], describe: Callable[[T, Handle[T]], R], remote: bool = False
 ) -> list[R]:
+    """As `described`, in this process. `remote` workers are sent the items by value."""
     items = pickled.open()
     portable = by_value(items) if remote and not pickled.portable else pickled
     return [describe(item, Handle(portable, position)) for position, item in enumerate(items)]

@@ -17,7 +17,7 @@ from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.errors import InputError, WrongClass, whole
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import PointArray, Points
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 MAX_SEARCH = 200_000
 # On this many points, trying every partition is quick: there are 877.

@@ -12,7 +12,7 @@ from clusterproof.spec.concepts.linear import Linear, Parity, field_of
 from clusterproof.spec.invariants import pure, queries_at_most
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 _BOUND = queries_at_most(lambda problem: problem.dim + 1, text="n + 1")
 
@@ -33,7 +33,7 @@ class Algorithm1:
     def propose(self) -> Proposal:
         return nx.connected_components(self.G)
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Merge(first, second):
                 for a, b in combinations(sorted(first | second), 2):

@@ -14,7 +14,7 @@ from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
 from clusterproof.spec.invariants import pure
 from clusterproof.spec.partition import Proposal
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 
 @claims(Hyperplanes(), pure, PIGEONHOLE_BOUND, assuming=distinct_points)
@@ -48,7 +48,7 @@ class Algorithm2:
     def propose(self) -> Proposal:
         return nx.connected_components(self.G)
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Merge(first, second):
                 self.G.add_edge(min(first), min(second))

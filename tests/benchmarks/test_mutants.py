@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import mutants as study
 from benchmarks.mutation import judges, mutants
+from benchmarks.topics import mutants as study
 
 ROOT = Path(__file__).resolve().parents[2]
 LABELS = {"equivalent", "speed or limit", "still correct", "guard", "wrong"}

@@ -1,8 +1,8 @@
 import pytest
 
-from clusterproof.spec import step_budget
 from clusterproof.spec.errors import TooLarge
-from clusterproof.spec.step_budget import BudgetSpent, StepBudget
+from clusterproof.spec.support import step_budget
+from clusterproof.spec.support.step_budget import BudgetSpent, StepBudget
 
 
 def test_it_allows_exactly_its_limit_and_does_not_count_what_it_refuses():

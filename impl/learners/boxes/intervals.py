@@ -21,7 +21,7 @@ from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 
 def most_splits(problem: Problem) -> int:
@@ -84,7 +84,7 @@ class ClusterIntervals:
     def propose(self) -> Partition:
         return Partition.from_labels(slab_numbers(self.cuts, self.ranks))
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Split(cluster):
                 self.split(self._block(cluster))

@@ -23,7 +23,7 @@ from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.learner import require_class
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Merge, Rejection, Split
 
 
 def most_splits(problem: Problem) -> int:
@@ -81,7 +81,7 @@ class ClusterRectangles:
     def propose(self) -> Partition:
         return self.proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         match reply:
             case Split(cluster):
                 point = next(iter(cluster))

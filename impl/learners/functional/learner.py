@@ -15,7 +15,7 @@ from clusterproof.spec.invariants import pure, queries_at_most
 from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Rejection
 
 RANK_BOUND = queries_at_most(lambda p: rank(field_of(p.concepts), p.points) + 1, text="rank + 1")
 
@@ -55,7 +55,7 @@ class ClusterFunctional:
         self._pending = ()
         return self._proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         merge = as_merge(reply, "the target is not a linear functional")
         a, b = next(iter(merge.first)), next(iter(merge.second))
         self._pending += ((a, b),)

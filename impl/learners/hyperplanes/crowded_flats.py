@@ -22,7 +22,7 @@ from clusterproof.spec.algebra.affine_flats import (
     primitive,
 )
 from clusterproof.spec.points import Points
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 #: A step is about one operation on a short vector of residues, so this is a few seconds' work.
 MAX_STEPS = 50_000_000

@@ -23,7 +23,7 @@ from clusterproof.impl.learners.hyperplanes.mod_prime import (
 )
 from clusterproof.spec.algebra.bitsets import Flags
 from clusterproof.spec.partition import Indices
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 _STEPS_PER_NUMPY_CALL = 300
 # About the most pairs of vectors to hold in memory at once.

@@ -13,7 +13,7 @@ from clusterproof.spec.invariants import pure
 from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Rejection
 
 
 @claims(Hyperplanes(), pure, PIGEONHOLE_BOUND)
@@ -37,7 +37,7 @@ class ClusterHyperplanes:
     def propose(self) -> Partition:
         return self._proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         merge = as_merge(reply, "the points are not on k hyperplanes")
         self._proposal = self._proposal.merged(merge.first, merge.second)
 

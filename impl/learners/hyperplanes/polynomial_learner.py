@@ -15,7 +15,7 @@ from clusterproof.spec.invariants import potential, pure, queries_at_most
 from clusterproof.spec.learner import as_merge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split, named_points
+from clusterproof.spec.replies import Rejection, named_points
 
 MONOMIAL_BOUND = queries_at_most(
     lambda p: math.comb(p.k + p.dim, p.dim) - 1, name="monomial_bound", text="C(k + d, d) − 1"
@@ -87,7 +87,7 @@ class ClusterPolynomial:
     def propose(self) -> Partition:
         return self._proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         merge = as_merge(reply, "the points are not on k hyperplanes")
         self._known.join(named_points(merge))
         self.settle()

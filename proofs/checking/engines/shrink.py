@@ -20,8 +20,8 @@ from clusterproof.spec.errors import TooLarge, Undecided
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number, Points
 from clusterproof.spec.replies import named_points
-from clusterproof.spec.stand_ins import portable
-from clusterproof.spec.step_budget import BudgetSpent, StepBudget
+from clusterproof.spec.support.stand_ins import portable
+from clusterproof.spec.support.step_budget import BudgetSpent, StepBudget
 from clusterproof.spec.transcript import Transcript
 
 #: Effort is counted in rounds, so the result is the same on every machine. Handling so many

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from clusterproof.proofs.checking.engines.engine import Task
 from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, Sampler
 from clusterproof.proofs.checking.generators.draw import draw_size
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
@@ -57,7 +56,7 @@ def _sizes_near(sampler: Sampler, points: int) -> Iterator[Size]:
     candidate, rng = sampler.candidate, sampler.rng
     ladders = [
         [Size(*size) for size in ladder if Size(*size).k > 1]
-        for ladder in generator_for(candidate.claims.concepts).ladders()
+        for ladder in candidate.claims.concepts.ladders()
     ]
     firsts = (next((size for size in ladder if size.m >= points), None) for ladder in ladders)
     rungs = [size for size in firsts if size]

@@ -6,7 +6,6 @@ from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.checking.generators.code_constants import constants_in
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
@@ -33,7 +32,7 @@ def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True)
     """A case of about this size that meets the assumptions, or None if this draw does not."""
     concepts, rng.colliding = candidate.claims.concepts, size.m <= COLLIDING_POINTS
     try:
-        rows, labels = (generator_for(concepts).hard_case if hard else concepts.sample)(rng, *size)
+        rows, labels = (concepts.hard_case if hard else concepts.sample)(rng, *size)
         problem = candidate.claims.problem_on(rows, size.k, seed=rng.getrandbits(31))
         target = Partition.from_labels(labels)
         if target.m != problem.m:

@@ -51,12 +51,3 @@ def built_in_generator(concepts: WithGenerator) -> Generator[Any]:
         if kind in _GENERATORS:
             return _GENERATORS[kind](concepts)
     raise TypeError(f"{type(concepts).__name__} has no Generator in {classes.__name__}")
-
-
-def generator_for(concepts: ConceptClass) -> ConceptClass:
-    """What gives the class's `hard_case`, `tiny`, `ladders` and `situations`.
-
-    That is the class itself: a built-in one passes each call on to `built_in_generator`, unless a
-    user's subclass has overridden that hook.
-    """
-    return concepts

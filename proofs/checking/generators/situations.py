@@ -7,7 +7,6 @@ from operator import ne
 
 import numpy as np
 
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.spec.points import Point
 from clusterproof.spec.replies import Merge, Split
@@ -21,7 +20,7 @@ POINTS_READ, ROUNDS_READ = 300, 50
 def situations(played: RefereedGame) -> dict[str, int]:
     """1 for each situation that the game met, and 0 for those others that are always reported."""
     problem = played.problem
-    own = generator_for(problem.concepts).situations(problem.points, problem.k, played.target)
+    own = problem.concepts.situations(problem.points, problem.k, played.target)
     met = [*own, *(name for name, reached in _general(played) if reached)]
     return dict.fromkeys(ALWAYS, 0) | dict.fromkeys(met, 1)
 

@@ -9,7 +9,7 @@ from clusterproof.proofs.checking.judge.refereed_game import Breach, play_again
 from clusterproof.proofs.checking.judge.tally import Doubt, Tally
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import TooLarge, Undecided
-from clusterproof.spec.stand_ins import portable
+from clusterproof.spec.support.stand_ins import portable
 from clusterproof.spec.transcript import Transcript
 
 #: The game may be a large one that could not be shrunk, so it gets this much more silence.

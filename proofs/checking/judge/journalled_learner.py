@@ -13,7 +13,7 @@ from clusterproof.spec.errors import InputError
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split, named_points, reply_naming
+from clusterproof.spec.replies import Rejection, named_points, reply_naming
 from clusterproof.spec.transcript import Round, Transcript
 
 _PLAIN = frozenset({list, tuple, set, frozenset, type({}.values())})
@@ -77,7 +77,7 @@ class JournalledLearner(GuardedLearner):
             proposal = answers[answer] = Partition(answer, self.m)
             return proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         if journal.attached:
             journal.note((self._latest.key, named_points(reply)))
         GuardedLearner.observe(self, reply)

@@ -7,8 +7,8 @@ from typing import Any
 
 from clusterproof.proofs.checking.judge.repeats import both_proposals
 from clusterproof.spec.errors import Undecided
-from clusterproof.spec.inheritance import outdated
 from clusterproof.spec.partition import Partition
+from clusterproof.spec.support.user_code import outdated
 
 
 def has_key(learner: object) -> bool:

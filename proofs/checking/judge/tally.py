@@ -18,7 +18,7 @@ from clusterproof.spec.errors import Undecided
 from clusterproof.spec.invariants import FINISHES
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge
-from clusterproof.spec.stand_ins import portable
+from clusterproof.spec.support.stand_ins import portable
 from clusterproof.spec.transcript import Transcript
 
 K = TypeVar("K")

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from clusterproof.impl.teachers.turn import Turn
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.ledger.entry import Topic
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.contract import Contract, Noisy, Truthful
@@ -190,7 +190,6 @@ for _name, _tables, _etas, _where in (
             f"contract.{_kind}.{_name}",
             f"{_FORMS}, {_where}",
             source=f"the definition is from {_source}",
-            subject=Subject.CODE,
             method="enumeration, against a second statement of the contract",
             seconds=3 if _kind == "noisy" else 0.4,
         )(_decide)

@@ -15,16 +15,16 @@ from typing import Any
 
 from clusterproof.impl.game import play, rounds
 from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
-from clusterproof.proofs.ledger.entry import DERIVED, Topic
+from clusterproof.proofs.ledger.entry import Topic
 from clusterproof.proofs.theorems.game.contract import legal, malformed, well_formed
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.contract import Noisy, Truthful
 from clusterproof.spec.errors import TeacherError, Undecided
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Accept, Merge, Reply, Split
+from clusterproof.spec.replies import Accept, Rejection, Reply
 
 ENTRIES = Topic()
 
@@ -44,7 +44,7 @@ class _Insists:
     def propose(self) -> Partition:
         return self.proposal
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         pass
 
 
@@ -92,8 +92,6 @@ def _cases() -> Iterator[tuple[Problem, Partition, Partition, set[Reply]]]:
     "the game loop raises `TeacherError` for every illegal reply and for no legal one, for every "
     f"proposal and target on up to {MOST_POINTS} points; so does `play` on up to "
     f"{MOST_POINTS_IN_PLAY}, in the second round where there is one",
-    source=DERIVED,
-    subject=Subject.CODE,
     method="enumeration, against a second statement of the contract",
     seconds=0.5,
 )

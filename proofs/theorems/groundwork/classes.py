@@ -14,7 +14,6 @@ from functools import cache, partial
 from itertools import cycle, product
 from typing import Any, NamedTuple
 
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.ledger.entry import Entry, entry, exhaustive, refuted, sampled, vacuous
 from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size, partitions
@@ -131,7 +130,7 @@ def chosen_problems(specified: Specified) -> Iterator[Chosen]:
         m, dim, k = next(sizes)
         yield list(zip(*(_axis(rng, values, m) for _ in range(dim)), strict=True)), k
     for seed, size in zip(range(HARD_PROBLEMS), sizes, strict=False):
-        yield generator_for(specified.concepts).hard_case(Dice(seed), *size)[0], size.k
+        yield specified.concepts.hard_case(Dice(seed), *size)[0], size.k
     # Random points seldom have a target with many clusters, and unit vectors or a line always do.
     dim, k = max(specified.dims), specified.concepts.implied_k or 6
     yield [[int(axis == i) for axis in range(dim)] for i in range(min(6, dim + 1))], k
@@ -201,7 +200,7 @@ def check_draws(specified: Specified) -> Finding:
     sizes = list(product(DRAWN_POINT_COUNTS, set(specified.dims), set(specified.ks)))
     random.Random(0).shuffle(sizes)
     for seed, size in zip(range(DRAWS), cycle(map(Size._make, sizes))):
-        for draw in (concepts.sample, generator_for(concepts).hard_case):
+        for draw in (concepts.sample, concepts.hard_case):
             rows, labels = draw(Dice(seed), *size)
             problem, target = Problem(rows, concepts, size.k), Partition.from_labels(labels)
             fits = (problem.m, problem.dim, target.m) == (size.m, size.dim, size.m)

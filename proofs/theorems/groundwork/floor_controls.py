@@ -113,8 +113,6 @@ def _passes(control: Control) -> bool:
 @ENTRIES.claim(
     "referee.floor",
     "chosen sets of games pass if they just reach the floor, and not if they just fall short",
-    source=DERIVED,
-    subject=Subject.CODE,
     method="scripted learners on each side of the line",
 )
 def _floor_is_as_stated() -> Finding:

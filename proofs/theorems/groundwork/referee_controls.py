@@ -22,8 +22,8 @@ from clusterproof.proofs.checking.judge.confirmation import confirm_refutations,
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
-from clusterproof.proofs.ledger.entry import DERIVED, Topic
-from clusterproof.proofs.verdicts import Finding, Subject, Verdict
+from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.spec.claims import claims, exactly_k
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.errors import TooLarge
@@ -42,7 +42,7 @@ from clusterproof.spec.invariants import (
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
-from clusterproof.spec.replies import Merge, Split, named_points
+from clusterproof.spec.replies import Merge, Rejection, named_points
 
 ENTRIES = Topic()
 
@@ -65,7 +65,7 @@ class Scripted:
     def __init__(self, problem: Problem, script: Sequence[Any] = ()) -> None:
         self.clusters = [frozenset({i}) for i in range(problem.m)]
         self.script = script
-        self.heard: list[Split | Merge] = []
+        self.heard: list[Rejection] = []
 
     @property
     def cued(self) -> bool:
@@ -78,7 +78,7 @@ class Scripted:
         line = self.script[len(self.heard) - 1]
         return _fail(line) if isinstance(line, type) else line
 
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         self.heard.append(reply)
         if isinstance(reply, Merge):
             joined = [each for each in self.clusters if each & (reply.first | reply.second)]
@@ -87,7 +87,7 @@ class Scripted:
 
 
 class _CrashesOnCue(Scripted):
-    def observe(self, reply: Split | Merge) -> None:
+    def observe(self, reply: Rejection) -> None:
         super().observe(_fail() if reply == CUE and not self.heard else reply)
 
 
@@ -315,7 +315,5 @@ for _name, (_about, _controls) in CONTROLS.items():
     ENTRIES.claim(
         f"referee.{_name}",
         f"a single game and the explorer both give the right verdict on chosen {_about}",
-        source=DERIVED,
-        subject=Subject.CODE,
         method="scripted learners on each side of the line",
     )(partial(judge, _controls))

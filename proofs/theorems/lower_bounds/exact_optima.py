@@ -12,7 +12,6 @@ from itertools import chain, combinations
 
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.ledger.catalogue import declared
 from clusterproof.proofs.ledger.entry import DERIVED, PAPER, Topic, exhaustive, refuted, unknown
 from clusterproof.proofs.optimum.minimax import optimal
@@ -98,7 +97,7 @@ def _between_the_bounds(most_points: int) -> Finding:
     games, classes, problems = {}, [], 0
     for concepts in chain.from_iterable(instances.values()):
         classes.append(concepts.slug)
-        for points, k in generator_for(concepts).tiny():
+        for points, k in concepts.tiny():
             if len(points) <= most_points and (problem := Problem(points, concepts, k)).targets():
                 games[frozenset(problem.targets())] = problem
                 problems += 1

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from clusterproof.spec.user_code import nested
+from clusterproof.spec.support.user_code import nested
 
 #: Code that uses one of these may import a module whose name it holds as a string.
 _IMPORTS_BY_NAME = {"import_module", "__import__", "modules"}

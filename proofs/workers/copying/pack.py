@@ -15,7 +15,7 @@ from clusterproof.proofs.workers.copying.installed import describe_used
 from clusterproof.proofs.workers.copying.pickler import Call, Global, Reach, dumps, pickled_by_value
 from clusterproof.proofs.workers.copying.restore import Copy, Outline, Settings, Source, uncopyable
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.user_code import nested
+from clusterproof.spec.support.user_code import nested
 
 #: Code that uses one of these may read any global of its module.
 _READS_GLOBALS = {"globals", "eval", "exec", "modules", "__globals__"}

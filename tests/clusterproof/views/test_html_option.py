@@ -104,5 +104,5 @@ def test_only_a_green_report_is_headed_ok(result_of, verdicts, interrupted, head
 def test_the_notebook_hook_loads_nothing_until_it_is_asked():
     script = "import sys, clusterproof as cp; cp.Transcript, cp.Report; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "clusterproof.spec.notebook_display" in loaded
+    assert "clusterproof.spec.support.notebook_display" in loaded
     assert not {"jinja2", "clusterproof.views"} & set(loaded)

@@ -4,12 +4,12 @@ from itertools import product
 import pytest
 
 import clusterproof as cp
-from benchmarks.optimum import on_a_line, plain_minimax
+from benchmarks.topics.optimum import on_a_line, plain_minimax
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.optimum import minimax
 from clusterproof.proofs.optimum.proposal_search import Proposals
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 
 def random_class(seed):

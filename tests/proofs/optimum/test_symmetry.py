@@ -3,9 +3,9 @@ from itertools import combinations, product
 import pytest
 
 import clusterproof as cp
-from benchmarks.optimum import on_a_line
+from benchmarks.topics.optimum import on_a_line
 from clusterproof.proofs.optimum.symmetry import symmetries
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 
 @pytest.mark.parametrize(

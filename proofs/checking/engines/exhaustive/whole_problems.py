@@ -17,7 +17,6 @@ from clusterproof.proofs.checking.engines.exhaustive.explore import (
     conclude,
 )
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
-from clusterproof.proofs.checking.generators.lookup import generator_for
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
@@ -50,7 +49,7 @@ class _Outcome(NamedTuple):
 def tiny_problems(candidate: Candidate) -> list[Problem]:
     """The class's tiny problems, each once."""
     claims = candidate.claims
-    problems = starmap(claims.problem_on, generator_for(claims.concepts).tiny())
+    problems = starmap(claims.problem_on, claims.concepts.tiny())
     return list({(problem.points, problem.k): problem for problem in problems}.values())
 
 

@@ -7,7 +7,7 @@ import pytest
 from clusterproof.impl.learners.hyperplanes import modular_sieve
 from clusterproof.impl.learners.hyperplanes.mod_prime import PRIME, residues
 from clusterproof.impl.learners.hyperplanes.modular_sieve import candidate_sets
-from clusterproof.spec.step_budget import StepBudget
+from clusterproof.spec.support.step_budget import StepBudget
 
 
 @pytest.mark.parametrize("chunk", [7, 2**16])

@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 import clusterproof as cp
-from benchmarks.explorer import plain_replay
+from benchmarks.topics.explorer import plain_replay
 from benchmarks.wrong_linear import Words
 from clusterproof.proofs.checking.engines.exhaustive import state_search
 

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 import clusterproof as cp
-from benchmarks.symbolic import Covers, Hulls
+from benchmarks.topics.symbolic import Covers, Hulls
 from clusterproof.proofs.checking.engines.engine import Task, run_engine
 from clusterproof.proofs.checking.engines.random_games import random_games
 from clusterproof.proofs.checking.engines.symbolic import teacher as engine

@@ -5,7 +5,7 @@ import pytest
 import clusterproof as cp
 from clusterproof.proofs.checking.generators.classes.boxes import IntervalCases
 from clusterproof.proofs.checking.generators.classes.linear import LinearCases
-from clusterproof.proofs.checking.generators.lookup import Generator, generator_for
+from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.concepts.with_generator import WithGenerator
 
 LINE = [(0,), (1,), (1,), (2,)]
@@ -52,15 +52,15 @@ class CallsSuper(cp.Intervals):
 
 @pytest.mark.parametrize("kind", [cp.Intervals, Unchanged, OwnSample, OwnContains, CallsSuper])
 def test_a_subclass_keeps_the_built_in_cases(kind):
-    assert answers(generator_for(kind())) == answers(kind()) == BUILT_IN
+    assert answers(kind()) == BUILT_IN
 
 
 @pytest.mark.parametrize("hook", BUILT_IN)
 def test_an_overridden_hook_wins_and_leaves_the_others(hook):
-    default = answers(generator_for(Plain()))[hook]
+    default = answers(Plain())[hook]
     mine = type("Mine", (cp.Intervals,), {hook: getattr(cp.ConceptClass, hook)})
     assert default != BUILT_IN[hook]
-    assert answers(generator_for(mine())) == BUILT_IN | {hook: default}
+    assert answers(mine()) == BUILT_IN | {hook: default}
 
 
 def test_a_special_case_has_the_generator_of_its_class():

@@ -10,7 +10,7 @@ from benchmarks import plain_harness
 from benchmarks.measure import Figure, duration, seconds, speed_up
 from benchmarks.wrong_linear import BOUND, Words
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "docs" / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
 
 
 def python(*arguments):

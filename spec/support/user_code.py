@@ -1,4 +1,4 @@
-"""Noting what a user's code defines and uses. Claims, lemmas and the copier all need this."""
+"""Looking into a user's code: what it defines, what it names, and what it overrides."""
 
 from __future__ import annotations
 
@@ -44,3 +44,14 @@ def nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from nested(constant)
+
+
+def outdated(instance: object, method: str, *basis: str) -> bool:
+    """Whether a subclass has overridden one of the `basis` methods, and not `method` with it."""
+    for owner in (instance, *type(instance).__mro__):
+        defined = getattr(owner, "__dict__", {})
+        if method in defined:
+            return False
+        if any(name in defined for name in basis):
+            return True
+    return False

@@ -2,16 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from clusterproof.spec.concepts.stand_in import without_user_code
+from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
+from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import Contract, description
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Points
 from clusterproof.spec.replies import Reply
 from clusterproof.spec.transcript import Transcript
+
+
+@dataclass(frozen=True, repr=False)
+class ClassStandIn(ConceptClass):
+    """Only the name and parameters of a class. It can decide nothing, and says so."""
+
+    title: str
+    settings: Mapping[str, Any] = field(hash=False)
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def parameters(self) -> Mapping[str, Any]:
+        return self.settings
+
+    def _absent(self) -> InputError:
+        return InputError(
+            f"the class {self.title!r} is not built in; pass the learner whose claims name it"
+        )
+
+    def contains(self, points: Points, k: int, target: Partition) -> bool:
+        raise self._absent()
+
+    def sample(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        raise self._absent()
+
+    def targets(self, points: Points, k: int, limit: int) -> Iterable[Partition]:
+        raise self._absent()
+
+    def quick_to_list(self, size: Size) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return self.title
+
+
+def class_stand_in(concepts: ConceptClass) -> ConceptClass:
+    """The class itself if it is built in, and otherwise its stand-in."""
+    if concepts.built_in:
+        return concepts
+    return ClassStandIn(concepts.name, dict(concepts.parameters))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,4 +97,4 @@ def portable(game: Transcript) -> Transcript:
     problem = game.problem
     if problem.concepts.built_in and problem.contract.built_in:
         return game
-    return game.among(without_user_code(problem.concepts), contract_stand_in(problem.contract))
+    return game.among(class_stand_in(problem.concepts), contract_stand_in(problem.contract))

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.measure import Figure
 from benchmarks.mutation import judges, mutants
 
-PACKAGE = Path(__file__).resolve().parent.parent / "clusterproof"
+PACKAGE = Path(__file__).resolve().parents[2] / "clusterproof"
 SURVIVORS = Path(__file__).with_name("survivors.toml")
 SEED, EACH = 0, 10
 QUICK = "--budget", "1.5", "--timeout", "2"

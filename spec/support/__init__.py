@@ -1,0 +1,1 @@
+"""Small tools that every layer needs, and that state no rule of the game."""
