@@ -36,12 +36,14 @@ def candidates_for(
     """The learner under the claims given in a call, or else under its own."""
     sets = [each for each in claimed if isinstance(each, Claims)]
     if len(sets) < len(claimed):
-        sets = [claims(*claimed, contract=contract or TRUTHFUL)]  # type: ignore[arg-type]
+        rule = TRUTHFUL if contract is None else contract
+        sets = [claims(*claimed, contract=rule)]  # type: ignore[arg-type]
     found = []
     for candidate in candidates(as_factory(learner), *sets):
         own = candidate.claims
-        extra = claims(own.concepts, assuming=assuming, contract=contract or own.contract)
-        own = replace(own, assuming=own.assuming + extra.assuming, contract=extra.contract)
+        rule = own.contract if contract is None else contract
+        extra = claims(own.concepts, assuming=assuming).assuming
+        own = replace(own, assuming=own.assuming + extra, contract=rule)
         found.append(replace(candidate, claims=own))
     if len({candidate.claims.slug for candidate in found}) < len(found):
         raise InputError("two sets of claims have the same class and contract; combine them")
@@ -79,13 +81,14 @@ def replay(
     game: Transcript | str | os.PathLike[str],
     learner: Factory | None = None,
     *claimed: Claimed,
+    contract: Contract | None = None,
     timeout: float = Effort.timeout,
 ) -> Replay:
     """Open and validate a saved game. Given a learner, say whether it still fails there."""
-    game = game if isinstance(game, Transcript) else load_game(game)
+    game = game if isinstance(game, Transcript) else load_game(game, contract=contract)
     if learner is None:
         return Replay(game)
-    found = candidates_for(learner, claimed)
+    found = candidates_for(learner, claimed, contract=contract)
     with open_pool() as pool:
         outcome = replay_on(pool, _handles(pool, found), game, Effort(timeout=timeout))
     assert outcome.report is not None

@@ -53,6 +53,9 @@ class Claims:
             raise InputError(f"two of the invariants {names} have one name; use another")
         if PARTITIONS not in self.invariants or FINISHES not in self.invariants:
             raise InputError("make Claims with claims(...), which adds what is always claimed")
+        for each in self.invariants:
+            if isinstance(each, WorstCase):
+                _require_same_game(each.problem, self.concepts, self.contract)
 
     @property
     def slug(self) -> str:
@@ -95,8 +98,6 @@ def claims(
     for claimed in map(as_invariant, invariants):
         if claimed.name in (PARTITIONS.name, FINISHES.name):
             raise InputError(f"the name {claimed.name} is taken; use another")
-        if isinstance(claimed, WorstCase):
-            _require_same_game(claimed.problem, concepts, contract)
         name = unused_name(claimed.name, named, "_")
         named[name] = claimed if name == claimed.name else replace(claimed, name=name)
     return Claims(concepts, (*named.values(), PARTITIONS, FINISHES), assumptions, contract)

@@ -107,7 +107,7 @@ class WorstCase(QueryLimit):
     at_most: int
 
     def limit(self, problem: Problem) -> int | None:
-        # The class and the contract are those of the claims, which `claims()` has checked.
+        # The class and the contract are those of the claims, which `Claims` has checked.
         own = self.problem.among(problem.concepts, problem.contract)
         return self.at_most if own == problem else None
 

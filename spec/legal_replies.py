@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import combinations
+import io
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, filterfalse
+from types import FunctionType, ModuleType
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +16,8 @@ from clusterproof.spec.errors import InputError, Undecided, whole
 from clusterproof.spec.partition import Cluster, Partition, Proposal
 from clusterproof.spec.replies import Accept, Merge, Reply, Split, is_well_formed
 
+T = TypeVar("T")
+
 
 def as_contract(contract: object, m: int = 1) -> Contract:
     """Return the argument, refusing anything but a contract that is sound on m points."""
@@ -20,16 +25,31 @@ def as_contract(contract: object, m: int = 1) -> Contract:
         raise InputError(f"call the contract: write {contract.__name__}(), with parentheses")
     if not isinstance(contract, Contract):
         raise InputError(f"contract must be Truthful(), Noisy(eta) or a Contract; got {contract!r}")
-    if contract.built_in:
+    if _is_ours(type(contract)):  # built in, or a stand-in
         return contract
     description(contract)  # refuses parameters that could not be saved
-    # A misspelt method would otherwise give a pass for the truthful teacher, under another name.
-    if is_by_quorum(contract) and type(contract).quorum is Contract.quorum:
-        raise InputError(f"{contract!r} defines neither allows() nor quorum(); define one")
-    for size in range(1, m + 1):
-        if whole(f"quorum({size}) of {contract!r}", contract.quorum(size)) > size:
-            raise InputError(f"quorum({size}) of {contract!r} must be at most {size}")
+    # A misspelt method would otherwise give a pass for another teacher, under this one's name.
+    own = filterfalse(_is_ours, type(contract).__mro__)
+    if not any({"allows", "quorum"} & vars(each).keys() for each in (contract, *own)):
+        raise InputError(
+            f"{contract!r} defines neither allows() nor quorum(); define one, or use a built-in "
+            "contract itself"
+        )
+    sizes = range(1, m + 1)
+    try:
+        quorums = _asked(contract, "quorum", lambda: list(map(contract.quorum, sizes)))
+    except Undecided as error:
+        raise InputError(str(error)) from error
+    for size, quorum in zip(sizes, quorums, strict=True):
+        if type(quorum) is not int or not 1 <= quorum <= size:
+            name = f"quorum({size}) of {contract!r}"
+            if whole(name, quorum) > size:
+                raise InputError(f"{name} must be at most {size}; got {quorum}")
     return contract
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("clusterproof.")
 
 
 def is_legal(contract: Contract, reply: Reply, proposal: Partition, target: Partition) -> bool:
@@ -38,11 +58,7 @@ def is_legal(contract: Contract, reply: Reply, proposal: Partition, target: Part
         return contract.allows(reply, proposal, target)
     if not is_well_formed(reply, proposal):
         return False
-    try:
-        allowed: object = contract.allows(reply, proposal, target)
-    except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise Undecided(f"allows() of {contract!r} raised {cause}") from error
+    allowed: object = _asked(contract, "allows", lambda: contract.allows(reply, proposal, target))
     # A forgotten `return` would rule replies out, and so make every claim easier to pass.
     if not isinstance(allowed, bool | np.bool_):
         raise Undecided(f"allows() of {contract!r} returned {allowed!r:.60}, not True or False")
@@ -54,27 +70,45 @@ def is_legal(contract: Contract, reply: Reply, proposal: Partition, target: Part
     return bool(allowed)
 
 
+def _asked(contract: Contract, method: str, question: Callable[[], T]) -> T:
+    """The answer of a user's method. Raises `Undecided` if it fails, or is no fixed rule.
+
+    Engines ask about replies that are never given, so a rule that counts its lies, or tosses a
+    coin, would mean something else to each of them.
+    """
+    name = f"{method}() of {type(contract).__name__}"
+    try:
+        before, answer = _state_of(contract), question()
+        is_fixed = _state_of(contract) == before and question() == answer
+    except Exception as error:
+        raise Undecided(f"{name} raised {type(error).__name__}: {error}") from error
+    if not is_fixed:
+        raise Undecided(
+            f"{name} changed the contract, or gave two answers to one question. It must depend on "
+            "its arguments and the contract's parameters alone; for a cache, use functools.cache"
+        )
+    return answer
+
+
+class _StatePickler(pickle.Pickler):
+    def persistent_id(self, value: object) -> int | None:
+        """Code is no state, and may not be picklable, so it is noted by its identity."""
+        return id(value) if isinstance(value, type | FunctionType | ModuleType) else None
+
+
+def _state_of(contract: Contract) -> bytes:
+    """All that the contract holds, at any depth."""
+    buffer = io.BytesIO()
+    _StatePickler(buffer).dump(contract)
+    return buffer.getvalue()
+
+
 def no_legal_reply(contract: Contract, proposal: Partition, target: Partition) -> Undecided:
     """The error for a game that cannot go on. It must not count as a game that was won."""
     return Undecided(
         f"{contract!r} leaves the teacher no reply to {proposal!r:.200}, when the target is "
         f"{target!r:.200}. A contract must allow a split or a merge of every wrong proposal"
     )
-
-
-@contextmanager
-def keeping_no_state(contract: Contract) -> Iterator[None]:
-    """Raise `Undecided` if a user's contract changes in this block, as one that counts lies does.
-
-    Engines ask about replies that are never given, so such a count would mean nothing.
-    """
-    before = None if contract.built_in else description(contract)
-    yield
-    if before is not None and description(contract) != before:
-        raise Undecided(
-            f"the contract {type(contract).__name__} changed while it was being asked. What it "
-            "allows must depend on nothing but the reply, the proposal and the target"
-        )
 
 
 def merges_among(clusters: Sequence[Cluster]) -> Iterator[Merge]:

@@ -115,7 +115,8 @@ class Problem:
         Unlike `dataclasses.replace`, this does not check the points again.
         """
         twin = copy.copy(self)  # a copy starts without the list of targets
-        vars(twin).update(concepts=concepts, contract=contract or self.contract)
+        rule = self.contract if contract is None else contract
+        vars(twin).update(concepts=concepts, contract=rule)
         return twin
 
     def field_values(self) -> dict[str, Any]:

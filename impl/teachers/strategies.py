@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
@@ -54,11 +54,15 @@ def shuffled(rng: random.Random) -> Order:
 
 @dataclass(frozen=True)
 class Preference:
-    """A teacher that gives the legal reply that comes first in `order`."""
+    """A teacher that gives the legal reply that comes first in `order`.
+
+    `accepts_first` matters only under a contract that lets the target itself be rejected.
+    """
 
     order: Order
     splits_first: bool = True
     swap: bool = False
+    accepts_first: bool = True
 
     def __call__(self, turn: Turn) -> Reply:
         if not is_by_quorum(turn.problem.contract):
@@ -77,8 +81,10 @@ class Preference:
         positions = dict.fromkeys([*self.order(turn, proposal.heads), *range(len(proposal))])
         clusters = list(map(list(proposal).__getitem__, positions))
         merges = (Merge(m.second, m.first) if self.swap else m for m in merges_among(clusters))
-        kinds: list[Iterable[Reply]] = [[Accept()], map(Split, clusters), merges]
-        for reply in chain.from_iterable(kinds if self.splits_first else kinds[::-1]):
+        kinds: list[Iterable[Reply]] = [map(Split, clusters), merges]
+        kinds = kinds if self.splits_first else kinds[::-1]
+        kinds.insert(0 if self.accepts_first else len(kinds), [Accept()])
+        for reply in chain.from_iterable(kinds):
             if is_legal(contract, reply, proposal, turn.target):
                 return reply
         raise no_legal_reply(contract, proposal, turn.target)
@@ -87,14 +93,17 @@ class Preference:
 #: Gives the first legal reply.
 first: Teacher = Preference(earliest)
 #: Says as little as it can: merges the smallest clusters, and splits only when it must.
-stalling: Teacher = Preference(smallest, splits_first=False)
+stalling: Teacher = Preference(smallest, splits_first=False, accepts_first=False)
 
 
 def random_teacher(seed: int | random.Random) -> Teacher:
     """A teacher that may give any legal reply, with a merge's sides in either order."""
     rng = seed if isinstance(seed, random.Random) else random.Random(seed)
-    either = [Preference(shuffled(rng), splits_first) for splits_first in (False, True)]
-    return lambda turn: either[rng.getrandbits(1)](turn)
+    habits = [
+        Preference(shuffled(rng), splits_first, accepts_first=accepts_first)
+        for splits_first, accepts_first in product((False, True), repeat=2)
+    ]
+    return lambda turn: habits[rng.getrandbits(2)](turn)
 
 
 def following(script: Sequence[Round], then: Teacher = first) -> Teacher:

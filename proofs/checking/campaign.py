@@ -70,13 +70,14 @@ class Campaign:
         self._start, self._deadline = time.monotonic(), math.inf
 
     def run(self, corpus: Sequence[Transcript] = ()) -> None:
-        """Do all the work."""
+        """Do all the work, starting with those of the saved games that are this candidate's."""
         if self._timed:  # the budget is for games, not for loading and warming up
             self._gather(self._plan.warming(self._pool.size))
         self._start = time.monotonic()
         self._deadline = self._start + self._effort.budget if self._timed else math.inf
-        if corpus:
-            self._gather([self._saved(corpus)])
+        if covered := list(filter(self._handle.covers, corpus)):
+            self._gather([self._saved(covered)])
+        self._tally.limits += self._handle.near_misses(corpus)
         self._search()
         self._reach_floor()
         self._conclude()
@@ -247,7 +248,11 @@ class Campaign:
         """A worker's answer, unless it was only a copy of the learner that failed."""
         if isinstance(answer, Breach):
             original, seconds = self._handle.original, (1 + WARM_UP_TIMEOUTS) * self._effort.timeout
-            return (original and doubt_of_breach(original, name, answer.game, seconds)) or answer
+            if original and (doubt := doubt_of_breach(original, name, answer.game, seconds)):
+                # Even if another game breaks them both, the copy's passes now mean nothing.
+                self._tally.doubt = self._tally.doubt or doubt
+                return doubt
+            return answer
         doubt = answer or not_broken_again(name, game)
         elsewhere = ". Or the cluster's machines lack a file or a library that it needs"
         return replace(doubt, reason=doubt.reason + elsewhere) if self._pool.remote else doubt

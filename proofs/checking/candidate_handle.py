@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -46,6 +46,14 @@ class CandidateHandle:
             and self.contract == game.problem.contract
             and game.target is not None
         )
+
+    def near_misses(self, games: Sequence[Transcript]) -> Iterator[str]:
+        """Notes on the games that would be covered, but for the parameters of their contract."""
+        for game in games:
+            theirs = game.problem.contract
+            is_namesake = theirs.name == self.contract.name and theirs != self.contract
+            if is_namesake and self.covers(game.among(game.problem.concepts, self.contract)):
+                yield f"saved games under {theirs!r} were not played, as that is another contract"
 
 
 def handles(pool: Pool, pickled: PickledCode[Sequence[Candidate]]) -> list[CandidateHandle]:

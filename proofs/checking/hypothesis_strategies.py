@@ -81,8 +81,10 @@ def teachers(draw: st.DrawFn) -> Teacher:
             yield left.pop(data.draw(st.integers(0, len(left) - 1), label="cluster"))
 
     def teacher(turn: Turn) -> Reply:
-        may_split = len(turn.impure) > 0 or not is_by_quorum(turn.problem.contract)
+        own_rule = not is_by_quorum(turn.problem.contract)
+        may_split = own_rule or len(turn.impure) > 0
         merges_first = may_split and data.draw(st.booleans(), label="merges first")
-        return Preference(order, not merges_first)(turn)
+        stalls = own_rule and data.draw(st.booleans(), label="accepts last")
+        return Preference(order, not merges_first, accepts_first=not stalls)(turn)
 
     return teacher

@@ -46,7 +46,8 @@ def tally_of_lost_job(
         tally.counts[Count.UNFINISHED] += 1
         tally.limits.append(f"a game on {game.problem.m:,} points was too slow to finish")
         return tally
-    who = "the learner, or a claim's function," if game else "the check"
+    others = "a claim's function" + ("" if plan.handle.contract.built_in else " or the contract")
+    who = f"the learner, or {others}," if game else "the check"
     hint = "; if it is only slow, raise the timeout" if outcome.waited else ""
     hint += f". {STATE_THE_LIMIT}" if hint and topping_up else ""
     tally.doubt = Doubt(f"{who} {outcome.failure}{hint}", game)

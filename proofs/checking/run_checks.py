@@ -36,8 +36,8 @@ def check_all(
         campaigns.append(Campaign(pool, handle, share, tell))
     interrupted = False
     try:
-        for handle, campaign in zip(handles, campaigns, strict=True):
-            campaign.run([game for game in corpus if handle.covers(game)])
+        for campaign in campaigns:
+            campaign.run(corpus)
     except KeyboardInterrupt:
         interrupted = True
         with suppress(KeyboardInterrupt):
@@ -89,7 +89,7 @@ def replay_on(
     if len(fitting) != 1:
         raise InputError(
             f"{len(fitting)} learners here have claims on {game.problem.concepts!r} under "
-            f"{game.problem.contract!r}; name one that does, as FILE.py:NAME"
+            f"{game.problem.contract!r}; name one that does, as FILE.py:NAME, or pass contract="
         )
     (handle,) = fitting
     if invariant and invariant not in handle.headings:

@@ -1,6 +1,7 @@
 """A user's contract is obeyed by every engine, or refused by name. It never passes for another."""
 
 import json
+import random
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations, product
@@ -101,6 +102,11 @@ def count_games(learner, problem, targets, heard=()):
     )
 
 
+class Careless(cp.Contract):
+    def allows(self, reply, proposal, target):
+        return reply != cp.Accept() or proposal == target
+
+
 CONTRACTS = [AllButOne(), LargerFirst(), SplitsLarge(2)]
 
 
@@ -112,12 +118,12 @@ def test_the_explorer_plays_just_the_games_that_the_contract_allows(contract):
     assert games != cp.explore(Sweeps, problem, contract=cp.Truthful()).games
 
 
-@pytest.mark.parametrize("contract", CONTRACTS, ids=repr)
+@pytest.mark.parametrize("contract", [*CONTRACTS, Careless()], ids=repr)
 def test_the_random_teacher_gives_every_legal_reply_and_no_other(contract):
     problem, teacher = LINE.under(contract), random_teacher(0)
     for proposal, target in product(partitions(4, 3), repeat=2):
         turn, right = cp.Turn(problem, proposal, target), allowed(contract, proposal, target)
-        assert {teacher(turn) for _ in range(120)} == right
+        assert {teacher(turn) for _ in range(200)} == right
         assert {first(turn), stalling(turn), *turn.replies()} <= right
         assert either_way(turn.replies()) == either_way(right)
 
@@ -229,6 +235,10 @@ def counting(self, reply, true):
     return true
 
 
+def tossing(self, reply, true):
+    return true or (isinstance(reply, cp.Merge) and random.random() < 0.5)
+
+
 @pytest.mark.parametrize(
     ("answer", "complaint"),
     [
@@ -238,12 +248,15 @@ def counting(self, reply, true):
             lambda self, reply, true: true or reply == cp.Accept(),
             r"must allow Accept\(\) just when",
         ),
-        (counting, "changed while it was being asked"),
+        (counting, "changed the contract"),
+        (tossing, "gave two answers"),
     ],
 )
 def test_an_unsound_rule_decides_nothing(answer, complaint):
     with pytest.raises(cp.Undecided, match=complaint):
         cp.explore(Merges, LINE, contract=rule(answer))
+    with pytest.raises(cp.Undecided, match=complaint):
+        cp.Adversary(LINE.under(rule(answer))).against(Merges)
     assert not any(cp.check(Merges, cp.Intervals(), contract=rule(answer), games=5))
 
 
@@ -251,6 +264,7 @@ def test_an_unsound_rule_decides_nothing(answer, complaint):
     ("members", "complaint"),
     [
         ({"allow": lambda *_: True}, "defines neither"),
+        ({"quorum": 1}, r"quorum\(\) of Mine raised TypeError"),
         ({"quorum": lambda self, size: size // 2}, r"quorum\(1\) .* at least 1"),
         ({"quorum": lambda self, size: size * 0.9}, "whole number"),
         ({"quorum": lambda self, size: size + (size == 3)}, "at most 3"),
@@ -272,3 +286,68 @@ def test_the_lower_bounds_obey_it_or_refuse_it_by_name():
         cp.optimal(problem)
     with pytest.raises(cp.InputError, match="LargerFirst"):
         cp.Adversary(problem).fewest_queries()
+
+
+def test_state_outside_the_parameters_is_noticed_too():
+    @dataclass
+    class FewLies(cp.Contract):
+        lies: int
+
+        def __post_init__(self):
+            self.told = set()
+
+        def allows(self, reply, proposal, target):
+            if isinstance(reply, cp.Merge) and len(self.told) < self.lies:
+                self.told.add(reply)
+            return reply in self.told or super().allows(reply, proposal, target)
+
+    with pytest.raises(cp.Undecided, match="FewLies changed the contract"):
+        cp.play(Merges, LINE, [range(4)], contract=FewLies(1))
+
+
+class Slack(cp.Truthful):
+    def __init__(self, slack):
+        self.slack = slack
+
+    def quorum(self, size):
+        return max(1, size - abs(self.slack))
+
+    def __len__(self):
+        return 0
+
+
+def test_a_subclass_of_a_built_in_contract_keeps_its_own_parameters():
+    assert Slack(0) != Slack(3) and repr(Slack(3)) == "Slack(3)"
+    assert slug_of(Slack(1)) != slug_of(Slack(-1))
+    claims = cp.claims(
+        LINE.concepts, cp.worst_case(LINE.under(Slack(3)), at_most=9), contract=Slack(3)
+    )
+    with pytest.raises(cp.InputError, match=r"under Slack\(3\), in claims under Slack\(0\)"):
+        cp.check(Merges, claims, contract=Slack(0))
+    with pytest.raises(cp.InputError, match="defines neither"):
+        LINE.under(type("Typo", (cp.Noisy,), {"allow": lambda *_: True})("1/2"))
+
+
+def test_a_contract_that_is_falsy_or_borrows_its_rule_is_still_followed():
+    assert LINE.under(Slack(2)).contract == Slack(2)
+    assert cp.check(Merges, cp.Intervals(), contract=Slack(2), games=1)[
+        "intervals_slack_2.finishes"
+    ]
+    borrowing = type("Borrows", (cp.Contract,), {"allows": cp.Noisy("1/2").allows})()
+    assert cp.Merge(frozenset({0, 1}), frozenset({2})) in cp.legal_replies(
+        [[0, 1], [2]], [[0], [1, 2]], borrowing
+    )
+    games = (
+        cp.explore(Sweeps, LINE.among(cp.Intervals(), c)) for c in (borrowing, cp.Noisy("1/2"))
+    )
+    assert len({each.games for each in games}) == 1
+
+
+def test_saved_games_of_other_parameters_are_not_passed_over_in_silence():
+    Path("corpus").mkdir()
+    cp.save_game(cp.play(Merges, LINE, [range(4)], contract=Slack(1)), "corpus/game.json")
+    result = cp.check(Merges, LINE.concepts, contract=Slack(2), corpus="corpus", games=1)[
+        "finishes"
+    ]
+    assert any("slack(slack=1) were not played" in each for each in result.scope["limits"])
+    assert cp.replay("corpus/game.json", Merges, LINE.concepts, contract=Slack(1)).status == "fixed"

@@ -21,13 +21,14 @@ from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import (
     LearnerError,
     NotAPartition,
+    TeacherError,
     TooLarge,
     Undecided,
     Unlistable,
     WrongClass,
 )
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, Step
-from clusterproof.spec.legal_replies import is_legal, keeping_no_state
+from clusterproof.spec.legal_replies import is_legal
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Split
@@ -130,10 +131,11 @@ def play_refereed(
     game = RefereedGame(candidate, problem, target, Referee(candidate, problem, skip))
     game.uphold(game.referee.unusable)
     try:
-        with keeping_no_state(problem.contract):
-            player = JournalledLearner(candidate.factory, problem, target, mark)
-            timekeeper = Timekeeper(game.referee, problem.m, player.learner, seconds, impatient)
-            _play(game, player, teacher, timekeeper, keys, until)
+        player = JournalledLearner(candidate.factory, problem, target, mark)
+        timekeeper = Timekeeper(game.referee, problem.m, player.learner, seconds, impatient)
+        _play(game, player, teacher, timekeeper, keys, until)
+    except TeacherError as error:  # our teachers give only replies that the contract has allowed
+        raise Undecided(f"{problem.contract!r} is no fixed rule: {error}", game.game) from None
     except (LearnerError, WrongClass, TooLarge) as error:
         game.uphold([_objection_to(error, game)])
     except Undecided as error:

@@ -298,3 +298,25 @@ def test_a_file_with_a_dot_in_its_name_may_pickle_its_classes(command):
     method = "    def broken(self):\n        import pickle\n        return not pickle.dumps(self)"
     write({"mine_v1.2.py": CLAIMED + method})
     assert command("check", "mine_v1.2.py", "--games", 1, "--jobs", 1).returncode == 0
+
+
+def test_a_copy_that_is_seen_to_differ_passes_nothing_even_if_another_game_breaks_both():
+    key = object()
+    identity = id(key)
+
+    class Follows:
+        def __init__(self, problem):
+            self.proposal = cp.Partition.singletons(problem.m)
+            # Only the shrinker sets the seed to 0, so only the shrunk game shows the difference.
+            differs = id(key) != identity and problem.m >= 12 and problem.seed == 0
+            self.fine = problem.m < 30 and not differs
+
+        def propose(self):
+            return self.proposal
+
+        def observe(self, reply):
+            self.proposal = self.proposal.merged(reply.first, reply.second)
+
+    fine = cp.invariant(lambda step: step.learner.fine)
+    report = cp.check(Follows, cp.Intervals(), fine, cp.pure, games=20)
+    assert report["pure"].verdict == "unknown" and "worker's copy" in report["pure"].detail

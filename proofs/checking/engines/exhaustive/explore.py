@@ -16,7 +16,6 @@ from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole
 from clusterproof.spec.learner import Factory, as_factory, name_of
-from clusterproof.spec.legal_replies import keeping_no_state
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.transcript import Transcript
 
@@ -60,7 +59,7 @@ def explore(
     space, referee = space_of(problem), Referee(candidate, problem)
     limit = whole("max_replays", max_replays)
     search = Search(learner, problem, space, referee, limit, referee.round_limit)
-    with borrowed_randomness(), keeping_no_state(problem.contract):
+    with borrowed_randomness():
         return conclude(candidate, search, space.everything)
 
 
