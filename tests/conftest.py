@@ -13,8 +13,17 @@ ROOT = Path(__file__).parent.parent
 
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
-    """Counterexamples are saved under the working folder, which must not be the checkout."""
+    """Counterexamples are saved under the working folder, which must not be the checkout.
+
+    The files that a test loads from there are forgotten, since the next test's have the same names.
+    """
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    before = set(sys.modules)
+    yield
+    for name in set(sys.modules) - before:
+        if str(tmp_path) in str(getattr(sys.modules[name], "__file__", "")):
+            del sys.modules[name]
 
 
 @pytest.fixture(scope="session")

@@ -89,7 +89,8 @@ def reply_parts(reply: Reply) -> tuple[str, list[Cluster]]:
             return "split", [cluster]
         case Merge(first, second):
             return "merge", [first, second]
-    assert_never(reply)
+        case _:
+            assert_never(reply)
 
 
 def reply_text(reply: Reply) -> str:

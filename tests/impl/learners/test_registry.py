@@ -49,7 +49,8 @@ class Lenient(cp.Contract):
 
 
 class Noisier(cp.Noisy):
-    pass
+    def quorum(self, size):
+        return max(1, super().quorum(size) - 1)
 
 
 @pytest.mark.parametrize("contract", [Lenient(), Noisier(1), Noisier("3/4")])

@@ -30,6 +30,6 @@ def test_the_whole_kernel_loads_under_2500_lines_and_only_leaves_beside_it(root)
         "proofs.verdicts",
         "spec.algebra.exact_numbers",
         "spec.errors",
-        "spec.notebook_display",
-        "spec.user_code",
+        "spec.support.notebook_display",
+        "spec.support.user_code",
     }

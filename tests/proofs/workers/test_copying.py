@@ -45,7 +45,6 @@ def write(files):
 @pytest.fixture
 def project(monkeypatch, tmp_path):
     """Writes `mine.py`, whose learner `Mine` is wrong whenever `broken` is true, and imports it."""
-    before = set(sys.modules)
     monkeypatch.syspath_prepend(tmp_path)
 
     def make(top, broken, folder=".", **files):
@@ -57,10 +56,7 @@ def project(monkeypatch, tmp_path):
         monkeypatch.syspath_prepend(tmp_path / folder)
         return importlib.import_module("mine")
 
-    yield make
-    for name in set(sys.modules) - before:
-        if str(tmp_path) in str(getattr(sys.modules[name], "__file__", "")):
-            del sys.modules[name]
+    return make
 
 
 def check(mine):
