@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from clusterproof.impl.teachers.turn import Turn
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.ledger.entry import Topic
-from clusterproof.proofs.verdicts import Finding, Verdict
+from clusterproof.proofs.ledger.entry import Entry, entry, exhaustive, refuted
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.contract import Contract, Noisy, Truthful
@@ -26,8 +26,6 @@ from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split
 
-ENTRIES = Topic()
-
 MOST_POINTS = 5
 #: Every ratio that a cluster of up to four points can have, and a value on each side of one.
 SMALL_ETAS = [Fraction(each) for each in ("1/4", "1/3", "49/100", "1/2", "51/100", "2/3", "3/4", 1)]
@@ -35,6 +33,8 @@ SMALL_ETAS = [Fraction(each) for each in ("1/4", "1/3", "49/100", "1/2", "51/100
 _HAIR = Fraction(1, 10**20)
 LARGE_ETAS = [*SMALL_ETAS, Fraction(7, 100), Fraction(99, 100), Fraction(1, 3) + _HAIR, 1 - _HAIR]
 SIZES = (7, 12, 100, 257, 1200, 4099)
+
+_Answers = dict[str, set[Reply]]
 
 
 def legal(proposal: Partition, target: Partition, eta: Fraction) -> set[Reply]:
@@ -126,9 +126,6 @@ def _answers(table: Table, proposal: Partition, space: VersionSpace) -> Iterator
         }
 
 
-_Answers = dict[str, set[Reply]]
-
-
 def compare(tables: Iterable[Table]) -> Finding:
     """Refuted at the first proposal and target on which a form departs from the definition."""
     pairs, largest, etas = 0, 0, set()
@@ -139,57 +136,47 @@ def compare(tables: Iterable[Table]) -> Finding:
                 right = legal(proposal, target, table.eta)
                 for form, given in forms.items():
                     if given != right:
-                        return _departure(form, table.contract, proposal, target, given, right)
+                        reply = min(given ^ right, key=repr)
+                        verb = "allows" if reply in given else "forbids"
+                        return refuted(
+                            f"under {table.contract!r}, `{form}` {verb} {reply!r:.200}, and the "
+                            f"definition does not; the proposal is {proposal!r:.200} and the "
+                            f"target {target!r:.200}"
+                        )
                 pairs, largest = pairs + 1, max(largest, proposal.m)
         etas.add(table.eta)
-    return Finding(
-        verdict=Verdict.EXHAUSTIVE,
-        summary=f"{pairs:,} choices of proposal, target and η (m ≤ {largest:,})",
-        scope={"cases": pairs, "max_m": largest, "etas": list(map(str, sorted(etas)))},
-    )
-
-
-def _departure(
-    form: str,
-    contract: Contract,
-    proposal: Partition,
-    target: Partition,
-    given: set[Reply],
-    right: set[Reply],
-) -> Finding:
-    reply = min(given ^ right, key=repr)
-    verb = "allows" if reply in given else "forbids"
-    detail = (
-        f"under {contract!r}, `{form}` {verb} {reply!r:.200}, and the definition does not; "
-        f"the proposal is {proposal!r:.200} and the target {target!r:.200}"
-    )
-    return Finding(verdict=Verdict.REFUTED, detail=detail)
+    summary = f"{pairs:,} choices of proposal, target and η (m ≤ {largest:,})"
+    return exhaustive(summary, cases=pairs, max_m=largest, etas=list(map(str, sorted(etas))))
 
 
 _Tables = Callable[[Contract, Fraction], Iterable[Table]]
-
-
-def _truthful(tables: _Tables) -> Finding:
-    return compare(tables(Truthful(), Fraction(1)))
-
-
-def _noisy(tables: _Tables, etas: Sequence[Fraction]) -> Finding:
-    return compare(table for eta in etas for table in tables(Noisy(eta), eta))
-
-
 _FORMS = "`allows`, `legal_replies`, `Turn` and `VersionSpace` give just the definition's replies"
-for _name, _tables, _etas, _where in (
-    ("small", _small, SMALL_ETAS, f"for every proposal and target on up to {MOST_POINTS} points"),
-    ("thresholds", _at_thresholds, LARGE_ETAS, "for large clusters within a point of the quorum"),
-):
-    for _kind, _source, _decide in (
-        ("truthful", "Balcan and Blum", partial(_truthful, _tables)),
-        ("noisy", "Awasthi and Zadeh", partial(_noisy, _tables, _etas)),
-    ):
-        ENTRIES.claim(
-            f"contract.{_kind}.{_name}",
-            f"{_FORMS}, {_where}",
-            source=f"the definition is from {_source}",
-            method="enumeration, against a second statement of the contract",
-            seconds=3 if _kind == "noisy" else 0.4,
-        )(_decide)
+
+
+def _entries(name: str, tables: _Tables, etas: Sequence[Fraction], where: str) -> list[Entry]:
+    """One for the truthful teacher, and one for the noisy teachers with these values of η."""
+    compared = partial(entry, method="enumeration, against a second statement of the contract")
+    return [
+        compared(
+            f"contract.truthful.{name}",
+            f"{_FORMS}, {where}",
+            lambda: compare(tables(Truthful(), Fraction(1))),
+            source="the definition is from Balcan and Blum",
+            seconds=0.4,
+        ),
+        compared(
+            f"contract.noisy.{name}",
+            f"{_FORMS}, {where}",
+            lambda: compare(table for eta in etas for table in tables(Noisy(eta), eta)),
+            source="the definition is from Awasthi and Zadeh",
+            seconds=3,
+        ),
+    ]
+
+
+ENTRIES = _entries(
+    "small", _small, SMALL_ETAS, f"for every proposal and target on up to {MOST_POINTS} points"
+)
+ENTRIES += _entries(
+    "thresholds", _at_thresholds, LARGE_ETAS, "for large clusters within a point of the quorum"
+)

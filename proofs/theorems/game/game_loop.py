@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
 from clusterproof.impl.game import play, rounds
 from clusterproof.impl.guarded_learner import GuardedLearner, borrowed_randomness
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.entry import Topic, exhaustive, refuted
 from clusterproof.proofs.theorems.game.contract import legal, malformed, well_formed
-from clusterproof.proofs.verdicts import Finding, Verdict
+from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.contract import Noisy, Truthful
@@ -40,6 +41,7 @@ class _Insists:
     """A learner that makes one proposal, whatever it hears."""
 
     proposal: Partition
+    problem: Problem
 
     def propose(self) -> Partition:
         return self.proposal
@@ -52,19 +54,13 @@ def _ways_to_reply(
     problem: Problem, proposal: Partition, target: Partition, allowed: set[Reply]
 ) -> Iterator[tuple[str, Callable[[Reply], object]]]:
     """Functions that put a reply to the game loop."""
-    learner = _Insists(proposal)
-    player = GuardedLearner(lambda _: learner, problem)
+    learner = partial(_Insists, proposal)
+    player = GuardedLearner(learner, problem)
 
     def in_play(*replies: Reply) -> None:
-        script, limit = iter(replies), len(replies)
+        script = iter(replies)
         with suppress(Undecided):  # the game is cut off after the script
-            play(
-                lambda _: learner,
-                problem,
-                target,
-                teacher=lambda _: next(script),
-                max_queries=limit,
-            )
+            play(learner, problem, target, teacher=lambda _: next(script), max_queries=len(replies))
 
     yield "`rounds`", lambda reply: next(rounds(player, problem, target, lambda _: reply))
     if problem.m <= MOST_POINTS_IN_PLAY:
@@ -100,21 +96,18 @@ def _illegal_replies_are_refused() -> Finding:
     counts = Counter[str]()
     for problem, proposal, target, allowed in _cases():
         replies = [*well_formed(proposal), *malformed(proposal, target), *NOT_REPLIES]
-        for (way, put), reply in product(
-            _ways_to_reply(problem, proposal, target, allowed), replies
-        ):
+        ways = _ways_to_reply(problem, proposal, target, allowed)
+        for (way, put), reply in product(ways, replies):
             if _is_refused(put, reply) == (reply in allowed):
                 verb = "refuses the legal" if reply in allowed else "lets through the illegal"
-                detail = (
+                return refuted(
                     f"under {problem.contract!r}, {way} {verb} reply {reply!r}; the proposal is "
                     f"{proposal!r} and the target {target!r}"
                 )
-                return Finding(verdict=Verdict.REFUTED, detail=detail)
         counts.update("legal" if reply in allowed else "illegal" for reply in replies)
     etas = list(map(str, sorted(CONTRACTS)))
     summary = (
         f"{counts['legal']:,} legal and {counts['illegal']:,} illegal replies "
         f"(m ≤ {MOST_POINTS}; η = {', '.join(etas)})"
     )
-    scope = {**counts, "max_m": MOST_POINTS, "etas": etas}
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
+    return exhaustive(summary, **counts, max_m=MOST_POINTS, etas=etas)

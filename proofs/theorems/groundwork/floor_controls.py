@@ -15,7 +15,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
-from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic, witnessed
+from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic, refuted, witnessed
 from clusterproof.proofs.ledger.learner_entries import checked
 from clusterproof.proofs.theorems.groundwork.referee_controls import Scripted
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
@@ -120,7 +120,7 @@ def _floor_is_as_stated() -> Finding:
     for control in controls:
         if _passes(control) != control.passes:
             wrongly = "falls short, and should pass" if control.passes else "passes, and should not"
-            return Finding(verdict=Verdict.REFUTED, detail=f"a set with {control.what} {wrongly}")
+            return refuted(f"a set with {control.what} {wrongly}")
     passing = sum(control.passes for control in controls)
     short = len(controls) - passing
     summary = f"{len(controls)} chosen sets of games: {passing} pass and {short} fall short"

@@ -7,6 +7,7 @@ too little. Each control is judged in a single game, and by the explorer, which 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -22,7 +23,7 @@ from clusterproof.proofs.checking.judge.confirmation import confirm_refutations,
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of
-from clusterproof.proofs.ledger.entry import Topic
+from clusterproof.proofs.ledger.entry import Topic, refuted
 from clusterproof.proofs.verdicts import Finding, Verdict
 from clusterproof.spec.claims import claims, exactly_k
 from clusterproof.spec.concepts.all_partitions import AllPartitions
@@ -290,25 +291,22 @@ def _judged(control: Control, *declared: Judgeable) -> Iterator[tuple[str, Findi
     yield "a single game", found(one_game)
     yield "the explorer", found(run_engine(candidate, partial(every_game, problems=[PROBLEM])))
     if isinstance(claim, WorstCase) and claim.problem == PROBLEM:
-        yield (
-            "the search for the worst case",
-            found(run_engine(candidate, worst_cases), worst_case=True),
-        )
+        searched = run_engine(candidate, worst_cases)
+        yield "the search for the worst case", found(searched, worst_case=True)
 
 
 def judge(controls: Callable[[], Iterator[Control]]) -> Finding:
     """Refuted at the first control that an engine misjudges."""
-    verdicts = []
+    verdicts = Counter[str]()
     for control in controls():
         for engine, finding in _judgements(control):
             if (given := GREEN if finding.verdict.ok else finding.verdict) != control.verdict:
                 detail = f"{control.what} should be {control.verdict}, and {engine} says {given}"
-                return Finding(verdict=Verdict.REFUTED, detail=detail)
-        verdicts.append(control.verdict)
-    scope = {each: verdicts.count(each) for each in dict.fromkeys(verdicts)}
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in scope.items())
-    summary = f"{len(verdicts)} chosen controls on {PROBLEM.m} points: {counts}"
-    return Finding(verdict=Verdict.WITNESSED, summary=summary, scope=scope)
+                return refuted(detail)
+        verdicts[control.verdict] += 1
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+    summary = f"{verdicts.total()} chosen controls on {PROBLEM.m} points: {counts}"
+    return Finding(verdict=Verdict.WITNESSED, summary=summary, scope=dict(verdicts))
 
 
 for _name, (_about, _controls) in CONTROLS.items():
