@@ -18,7 +18,7 @@ from clusterproof.proofs.checking.judge import verdict_from_tally as judge
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.confirmation import confirm_refutations, confirming_here
 from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
-from clusterproof.proofs.ledger.entry import Entry
+from clusterproof.proofs.ledger.entry import Entry, unknown
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import Pool, open_pool
@@ -53,8 +53,7 @@ def explored(
         return tally
 
     headings = _headings(candidate, source, "explored", "exploration", (judge.TRUE_KEY,))
-    entry = _entry(candidate, headings, run, Verdict.EXHAUSTIVE)
-    return replace(entry, seconds=seconds, deep=deep)
+    return _entry(candidate, headings, run, Verdict.EXHAUSTIVE, seconds, deep)
 
 
 def fuzzed(
@@ -64,22 +63,15 @@ def fuzzed(
     games: int,
     *,
     seconds: float = 0.5,
-    deep: bool = False,
 ) -> Entry:
     """Batches of seeded games, spread evenly up to each (m, dim, k). Ids end in `.fuzzed`."""
     run = partial(_up_to_floor, candidate, random_games, sizes, games)
     headings = _headings(candidate, source, "fuzzed", "sampling")
-    entry = _entry(candidate, headings, run, Verdict.SAMPLED)
-    return replace(entry, seconds=seconds, deep=deep)
+    return _entry(candidate, headings, run, Verdict.SAMPLED, seconds)
 
 
 def generated(
-    candidate: Candidate,
-    source: str,
-    largest: tuple[int, int, int],
-    examples: int,
-    *,
-    seconds: float = 0.5,
+    candidate: Candidate, source: str, largest: tuple[int, int, int], examples: int
 ) -> Entry:
     """Games from Hypothesis, up to this (m, dim, k). Ids end in `.hypothesis`."""
 
@@ -89,8 +81,7 @@ def generated(
         return _up_to_floor(candidate, hypothesis_games, [largest], examples)
 
     headings = _headings(candidate, source, "hypothesis", "Hypothesis")
-    entry = _entry(candidate, headings, run, Verdict.SAMPLED)
-    return replace(entry, seconds=seconds)
+    return _entry(candidate, headings, run, Verdict.SAMPLED, seconds=0.5)
 
 
 def _up_to_floor(
@@ -147,13 +138,18 @@ def _campaign(
         campaign = Campaign(pool, replace(handle, ladders=tuple(filter(None, ladders))), effort)
         campaign.run()
     except InputError as error:  # it would end the whole run, and the other results still count
-        return [Finding(verdict=Verdict.UNKNOWN, detail=str(error))] * len(headings)
+        return [unknown(str(error))] * len(headings)
     findings = campaign.findings()
     return [_if_games_finish(findings, name, heading) for name, heading in headings.items()]
 
 
 def _entry(
-    candidate: Candidate, headings: dict[str, Heading], run: Callable[[], Tally], green: Verdict
+    candidate: Candidate,
+    headings: dict[str, Heading],
+    run: Callable[[], Tally],
+    green: Verdict,
+    seconds: float,
+    deep: bool = False,
 ) -> Entry:
     def decide() -> Sequence[Finding]:
         tally = run()
@@ -166,7 +162,7 @@ def _entry(
         found = (_if_games_finish(findings, name, heading) for name, heading in headings.items())
         return [replace(each, verdict=green) if each.verdict.ok else each for each in found]
 
-    return Entry(tuple(headings.values()), decide)
+    return Entry(tuple(headings.values()), decide, seconds, deep)
 
 
 def _headings(

@@ -52,14 +52,8 @@ def bounded(
             return finding
         return exhaustive(summary, **scope, **finding.scope)
 
-    solved = _about_a_model(
-        claim,
-        statement,
-        decide,
-        method="Z3, on symbolic coordinates",
-        source=source,
-        trusts=[SOLVER],
-    )
+    method = "Z3, on symbolic coordinates"
+    solved = _about_a_model(claim, statement, decide, method=method, source=source, trusts=[SOLVER])
     return replace(solved, seconds=seconds, deep=deep, proof=lemma)
 
 
