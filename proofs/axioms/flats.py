@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
@@ -42,6 +42,12 @@ def is_span(value: Any) -> bool:
     return isinstance(value, tuple) and span(value) == value
 
 
+def spanned_by(vectors: Sequence[Vector], most: int) -> SampleOf:
+    """The flats that are spanned by at most so many of these vectors."""
+    subsets = (some for count in range(most + 1) for some in combinations(vectors, count))
+    return SampleOf(dict.fromkeys(map(span, subsets)), is_span)
+
+
 def orthogonal_to(vectors: Iterable[Vector], length: int) -> Span:
     """The equations of a flat from its vectors, or its vectors from its equations."""
     kernel, nullity = flint.fmpz_mat([*map(list, vectors), [0] * length]).nullspace()
@@ -73,9 +79,7 @@ MEANINGS: dict[Any, Any] = {
 def small_flats() -> Iterator[Structure]:
     """The flats that are spanned by points of a 3 × 2 grid, and by five corners of a cube."""
     for points in (product(range(3), (0, 1)), list(product((0, 1), repeat=3))[:5]):
-        vectors = [(*point, 1) for point in points]
-        subsets = (some for count in range(5) for some in combinations(vectors, count))
-        yield Structure({Flat: SampleOf(dict.fromkeys(map(span, subsets)), is_span)}, MEANINGS)
+        yield Structure({Flat: spanned_by([(*point, 1) for point in points], 4)}, MEANINGS)
 
 
 FLATS = Theory("flats", small_flats)

@@ -45,6 +45,7 @@ class Devices(WithGenerator, Generic[D]):
     """Points are bit vectors. Membership is decided by search, so only for very small devices."""
 
     meaning = "some device within its limits accepts one cluster and rejects the other"
+    implied_k = 2
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
@@ -69,10 +70,6 @@ class Devices(WithGenerator, Generic[D]):
     @property
     def slug(self) -> str:
         return "_".join(map(str, (self.name, *self.parameters.values())))
-
-    @property
-    def implied_k(self) -> int:
-        return 2
 
     def validate(self, points: Points, k: int) -> None:
         require_boolean(points, self)

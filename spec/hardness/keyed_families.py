@@ -11,11 +11,7 @@ from itertools import compress
 from typing import Any
 
 from clusterproof.spec.algebra.bitsets import require_boolean
-from clusterproof.spec.concepts.concept_class import (
-    MAX_TARGETS,
-    ConceptClass,
-    Labelled,
-)
+from clusterproof.spec.concepts.concept_class import MAX_TARGETS, ConceptClass, Labelled
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.linear import Parity
 from clusterproof.spec.errors import InputError, TooLarge, whole
@@ -66,13 +62,10 @@ class Keyed(ConceptClass):
     """The partitions that a family's keys make. It knows no better than to try every key."""
 
     meaning = "some key's function is 1 on one cluster and 0 on the other"
+    implied_k = 2
     remade_from_parameters = False  # a family is code
 
     family: Family
-
-    @property
-    def implied_k(self) -> int:
-        return 2
 
     @property
     def dims(self) -> Sequence[int]:  # type: ignore[override]

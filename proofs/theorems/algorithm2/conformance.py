@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from itertools import combinations
 from typing import Any
 
 import networkx as nx
 
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
 from clusterproof.proofs.axioms import flats
-from clusterproof.proofs.axioms.flats import Flat, Span, includes, is_span, span
+from clusterproof.proofs.axioms.flats import Flat, Span, includes, span, spanned_by
 from clusterproof.proofs.axioms.partitions import Point
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Model
 from clusterproof.proofs.kernel.terms import Bool, constant, exists, implies
-from clusterproof.proofs.kernel.values import SampleOf
 from clusterproof.proofs.ledger.conformance_entries import conformance, games, rules_of
 from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof as step
 from clusterproof.proofs.theorems.algorithm2 import proof as loop
@@ -50,11 +48,6 @@ def _geometry(game: Transcript) -> dict[Any, Any]:
         step.clusters: cache(lambda s: Partition.from_labels(s).labels),
         step.elements_in: cache(lambda s, F: frozenset(s.index(E) for E in s if includes(F, E))),
     }
-
-
-def _spanned(vectors: Sequence[exact.Vector], d: int) -> SampleOf:
-    subsets = (some for count in range(d + 1) for some in combinations(vectors, count))
-    return SampleOf(dict.fromkeys(map(span, subsets)), is_span)
 
 
 class _Watched(Algorithm2):
@@ -91,7 +84,7 @@ def printed() -> Iterator[Structure]:
     for game in games(Algorithm2, SETTINGS, 8, distinct=True):
         run, d = _Watched(game.problem), game.problem.dim
         # One point from outside the sample brings in flats that the code never looks at.
-        some_flats = _spanned([*run.S, (1,) * (d + 1)], d)
+        some_flats = spanned_by([*run.S, (1,) * (d + 1)], d)
         course = {
             loop.steps.op: len(run.collapsed),
             loop.stage: run.stages.__getitem__,
@@ -140,7 +133,7 @@ def _state(game: Transcript, m: int) -> Elements:
 def _after(game: Transcript, m: int, geometry: dict[Any, Any]) -> Structure:
     vectors = list(map(exact.homogeneous, game.problem.points))[:m]
     states = (*_state(game, m - 1), span(vectors[-1:])), _state(game, m)
-    domains = {Point: range(m), State: states, Flat: _spanned(vectors, game.problem.dim)}
+    domains = {Point: range(m), State: states, Flat: spanned_by(vectors, game.problem.dim)}
     moment = {before.op: states[0], after.op: states[1], newest.op: m - 1}
     return described(game, domains, geometry | moment)
 

@@ -146,13 +146,6 @@ def _admits(problem: Problem, target: Partition) -> bool:
         return False
 
 
-def _answers(problem: Problem, tried: Sequence[Partition]) -> Iterator[tuple[str, set[Partition]]]:
-    """The targets, according to each form of the class."""
-    contains = partial(problem.concepts.contains, problem.points, problem.k)
-    yield "contains", set(filter(contains, tried))
-    yield "targets", set(problem.targets())
-
-
 def compare(specified: Specified, problems: Iterable[Chosen]) -> Finding:
     """Refuted at the first partition on which a form of the class departs from the definition."""
     shapes, inside, outside = Counter[Size](), 0, 0
@@ -161,7 +154,8 @@ def compare(specified: Specified, problems: Iterable[Chosen]) -> Finding:
         is_target = specified.definition(exact_rows(rows))
         tried = list(partitions(problem.m, problem.m))
         right = {each for each in tried if len(each) <= k and is_target(each)}
-        for form, given in _answers(problem, tried):
+        contained = {each for each in tried if specified.concepts.contains(problem.points, k, each)}
+        for form, given in (("contains", contained), ("targets", set(problem.targets()))):
             if given != right:
                 return _departure(form, problem, min(given ^ right, key=repr), right)
         # `Problem.target` only passes on what `contains` says, so one of each kind is enough.

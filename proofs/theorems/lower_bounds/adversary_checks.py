@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from math import comb
 
 from clusterproof.impl.learners.registry import LEARNERS
@@ -57,22 +58,16 @@ def _shortfall(game: Transcript) -> str | None:
     seconds=1,
 )
 def _holds_every_learner() -> Finding:
-    problems: dict[ConceptClass, Problem] = {}
-    rows = {}
+    problem_of, rows = cache(_rich_problem), {}
     for candidate in shipped_candidates():
-        if (concepts := candidate.claims.concepts) not in problems:
-            problems[concepts] = _rich_problem(concepts)
-        problem = problems[concepts]
+        problem = problem_of(candidate.claims.concepts)
         game = Adversary(problem).against(candidate.factory)
         if why := _shortfall(game):
             return refuted(f"{candidate.name}: {why}", game)
         targets = len(problem.targets())
-        row = {
-            "targets": targets,
-            "bound": counting_bound(problem.m, targets),
-            "queries": game.queries,
-        }
-        rows[f"{candidate.name}.{concepts.slug}"] = row
+        bound = counting_bound(problem.m, targets)
+        row = {"targets": targets, "bound": bound, "queries": game.queries}
+        rows[f"{candidate.name}.{problem.concepts.slug}"] = row
     bounds = [row["bound"] for row in rows.values()]
     summary = f"{len(LEARNERS)} learners in {len(rows)} games on {POINTS} points"
     summary += f", with bounds of {min(bounds)} to {max(bounds)}"
