@@ -104,11 +104,8 @@ class Instances:
         pools = {i: self._pools(i, edges[i]) for i in self.numeric}
         instances = []
         for i, (small, notable, moderate) in pools.items():
-            for number in (
-                *small,
-                *notable,
-                *self._rng.sample(moderate, min(draws, len(moderate))),
-            ):
+            some_moderate = self._rng.sample(moderate, min(draws, len(moderate)))
+            for number in (*small, *notable, *some_moderate):
                 instances.append(_with(self._draw(pools), i, number))
         if len(self._parameters) > 1:
             instances += self._corners(pools, draws)

@@ -73,9 +73,8 @@ def small_sets() -> Iterator[Structure]:
     for m in range(1, 5):
         sets = [frozenset(S) for n in range(m + 1) for S in combinations(range(m), n)]
         labellings = list(product(range(3), repeat=m))
-        yield Structure(
-            {Item: range(m), Set: sets, Labelling: labellings, Int: range(-1, 5)}, MEANINGS
-        )
+        domains = {Item: range(m), Set: sets, Labelling: labellings, Int: range(-1, 5)}
+        yield Structure(domains, MEANINGS)
 
 
 SETS = Theory("sets", small_sets)

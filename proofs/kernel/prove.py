@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import starmap
 
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.finite_models import small_model
@@ -37,11 +36,10 @@ def prove(theorem: Lemma, heartbeat: Callable[[], None] = lambda: None) -> Findi
             return failure
         tally += counts
     trusted = Counter(sorted(axiom.theory.kind for axiom in axioms))
+    totals = {"obligation": tally["obligations"], **trusted}
     return Finding(
         verdict=Verdict.PROVED,
-        summary=", ".join(
-            starmap(counted, [("obligation", tally["obligations"]), *trusted.items()])
-        ),
+        summary=", ".join(counted(noun, count) for noun, count in totals.items()),
         scope={"lemmas": len(lemmas), "trusted": len(axioms), **tally},
     )
 

@@ -87,9 +87,8 @@ def _point_on_two_lines() -> Finding:
     game = _opening(Algorithm2, problem, target)
     summary = "the origin, on both axes, joins the wrong one"
     control = _is_pure_on([(0, 2), (1, 0), (0, 1), (2, 0)])
-    return witnessed(
-        on_axes and excluded and control and _is_split(game), summary, game, m=4, k=2, d=2
-    )
+    shows = on_axes and excluded and control and _is_split(game)
+    return witnessed(shows, summary, game, m=4, k=2, d=2)
 
 
 class _Hasty(Algorithm2):

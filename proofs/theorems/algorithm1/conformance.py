@@ -20,11 +20,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.published.algorithm1 import Algorithm1
 
 SETTINGS = [(Linear(q), m, n, q) for q, m, n in ((2, 6, 3), (2, 10, 6), (3, 9, 3), (4, 8, 3))]
-FACTS = [
-    *rules_of(model.is_pure, model.rank_bound),
-    model.equations_are_true,
-    model.rank_rises,
-]
+FACTS = [*rules_of(model.is_pure, model.rank_bound), model.equations_are_true, model.rank_rises]
 
 
 def structures(learner: Factory, *, distinct: bool) -> Iterator[Structure]:

@@ -121,18 +121,16 @@ def _tuned_cases() -> Iterator[Case]:
 
 def _an_element_knows_its_flat(module: Callable[[str], ModuleType]) -> bool:
     """Five points of a plane collapse to one element, whose flat is that plane."""
-    (element,) = module("clusterproof.impl.learners.hyperplanes.crowded_flats").collapse(
-        crowded(2, 2).problem.points, 2
-    )
+    crowded_flats = module("clusterproof.impl.learners.hyperplanes.crowded_flats")
+    (element,) = crowded_flats.collapse(crowded(2, 2).problem.points, 2)
     return bool(element.flat.equations == ((1, 0, 0, 0),))
 
 
 def _long_products_do_not_overflow(module: Callable[[str], ModuleType]) -> bool:
     """A sum of 20,000 products of the largest residue, which is −1, is 20,000."""
+    mod_prime = module("clusterproof.impl.learners.hyperplanes.mod_prime")
     row = np.full(20_000, PRIME - 1)
-    return bool(
-        module("clusterproof.impl.learners.hyperplanes.mod_prime").times(row, row) == 20_000
-    )
+    return bool(mod_prime.times(row, row) == 20_000)
 
 
 #: The second reading of Algorithm 2's bound.

@@ -92,11 +92,7 @@ ENTRIES += [
 ]
 
 
-@ENTRIES.claim(
-    "Halving.parity.tight",
-    "⌊log₂|C|⌋ + 1 queries can be needed",
-    method="witness",
-)
+@ENTRIES.claim("Halving.parity.tight", "⌊log₂|C|⌋ + 1 queries can be needed", method="witness")
 def _bound_is_tight() -> Finding:
     problem = Problem(cube(3), Parity())
     game, count = explore(Halving, problem).worst_game, len(problem.targets())

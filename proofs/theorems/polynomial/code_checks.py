@@ -53,6 +53,7 @@ def joins_crowded_flats(step: Step) -> bool:
     )
 
 
+# The last two are always claimed, so `claims` adds them again.
 _DECLARED = claims_of(ClusterPolynomial)[0].invariants[:-2]
 (_RIGHT,) = candidates(ClusterPolynomial, claims(Hyperplanes(), *_DECLARED, joins_crowded_flats))
 
@@ -65,10 +66,9 @@ def _cases() -> Iterator[Case]:
     yield from drawn(Hyperplanes(), (3000, 3, 3), 1, Noisy("1/3"))
     # A flat takes in another at a point, and the two together reach further.
     yield layers([(1, 1, 3), (1, 3, 3), (1, 1, 1), (1, 2, 2), (1, 0, 3)], 2)
-    yield planes.mapped(
-        planes.full_grid(2, 3), PRIME
-    )  # every tangent looks promising modulo the prime
-    yield layers(product(range(2), repeat=7), 2)  # a sample of the points settles nothing
+    # Every tangent looks promising modulo the prime.
+    yield planes.mapped(planes.full_grid(2, 3), PRIME)
+    yield layers(cube(7), 2)  # a sample of the points settles nothing
     yield from _past_a_hundred_monomials()
     yield from _past_the_usual_work()
     yield planes.REFUSES_A_SPLIT
@@ -77,7 +77,7 @@ def _cases() -> Iterator[Case]:
 
 
 def _scattered(m: int, dim: int, k: int) -> list[list[int]]:
-    """Short points, dealt onto k layers and otherwise in planes.general position."""
+    """Short points, dealt onto k layers and otherwise in general position."""
     rng = Dice(0)
     return [[i % k, *(rng.randint(-9, 9) for _ in range(dim - 1))] for i in range(m)]
 
@@ -100,10 +100,8 @@ def _past_the_usual_work() -> Iterator[Case]:
     yield Refusal(layers(_scattered(1035, 44, 2), 2).problem, TooLarge, "at most 1,034 points")
     grid = cube(2, 12)
     yield layers([*grid[:-1], (11, 2**1200)], 12)
-    yield Refusal(
-        layers(product(range(44), repeat=2), 44).problem, TooLarge, "cannot keep its bounds"
-    )
-    yield Refusal(layers(product(range(45), repeat=2), 44).problem, WrongClass, "no 44 hyperplanes")
+    yield Refusal(layers(cube(2, 44), 44).problem, TooLarge, "cannot keep its bounds")
+    yield Refusal(layers(cube(2, 45), 44).problem, WrongClass, "no 44 hyperplanes")
 
 
 LEARNER = Shipped(
