@@ -41,7 +41,7 @@ edge = Function("edge", [Node, Node], Bool)
 @pytest.fixture(autouse=True)
 def _whole_climbs(monkeypatch):
     """A pause to collect garbage must not cut short the climb of a cheap meaning."""
-    monkeypatch.setattr("clusterproof.proofs.axioms.fact_check.CLIMB_SECONDS", 60)
+    monkeypatch.setattr("clusterproof.proofs.axioms.testing.CLIMB_SECONDS", 60)
 
 
 def finding(axiom, examples):
@@ -233,7 +233,7 @@ def test_a_right_axiom_passes_and_says_how_far_it_was_tried(
     monkeypatch, formula, meaning, sort, costly
 ):
     if costly:
-        monkeypatch.setattr("clusterproof.proofs.axioms.fact_check.CLIMB_SECONDS", 0.05)
+        monkeypatch.setattr("clusterproof.proofs.axioms.testing.CLIMB_SECONDS", 0.05)
     found = on_numbers(formula, meaning, sort)
     assert found.verdict == "sampled"
     assert " from " in found.scope["numbers"]["t.<lambda>"]
@@ -259,7 +259,7 @@ def counts_down(n):
 )
 def test_a_meaning_with_no_answer_asks_for_a_guard(monkeypatch, meaning, says):
     if "took over" in says:
-        monkeypatch.setattr("clusterproof.proofs.axioms.fact_check.INSTANCE_SECONDS", 0.1)
+        monkeypatch.setattr("clusterproof.proofs.axioms.testing.INSTANCE_SECONDS", 0.1)
     found = on_numbers(lambda n: f(n) > 0, meaning)
     assert found.verdict == "unknown"
     assert says in found.detail
