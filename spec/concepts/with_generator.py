@@ -1,17 +1,18 @@
-"""The base of the built-in classes, whose test cases are no part of the specification."""
+"""The link from a built-in class to its test cases, which are no part of the specification."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, TypeVar
 
 from clusterproof.spec.concepts.concept_class import ConceptClass, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.registry import modules_in
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 
-if TYPE_CHECKING:
-    from clusterproof.proofs.checking.generators.lookup import Generator
+C = TypeVar("C", bound="WithGenerator")
+_GENERATORS: dict[type, type[Generator[Any]]] = {}
 
 
 class WithGenerator(ConceptClass):
@@ -33,8 +34,39 @@ class WithGenerator(ConceptClass):
         return _generator(self).situations(points, k, target)
 
 
-def _generator(concepts: Any) -> Generator[Any]:
-    # An import against the layers, declared in pyproject.toml. Only a hook gets here.
-    from clusterproof.proofs.checking.generators.lookup import built_in_generator
+class Generator(Generic[C]):
+    """The test cases of the built-in class `of`. A hook that is left out has the plain default."""
 
-    return built_in_generator(concepts)
+    def __init_subclass__(cls, of: type) -> None:
+        super().__init_subclass__()
+        if not issubclass(of, WithGenerator):
+            raise TypeError(f"{of.__name__} must subclass WithGenerator to use {cls.__name__}")
+        if (first := _GENERATORS.setdefault(of, cls)) is not cls:
+            raise TypeError(f"{first.__name__} and {cls.__name__} are both of {of.__name__}")
+
+    def __init__(self, concepts: C) -> None:
+        self.concepts = concepts
+
+    def hard_case(self, rng: Dice, m: int, dim: int, k: int) -> Labelled:
+        return ConceptClass.hard_case(self.concepts, rng, m, dim, k)
+
+    def tiny(self) -> Iterator[tuple[Points, int]]:
+        return ConceptClass.tiny(self.concepts)
+
+    def ladders(self) -> Iterator[Sequence[Size]]:
+        return ConceptClass.ladders(self.concepts)
+
+    def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
+        return ConceptClass.situations(self.concepts, points, k, target)
+
+
+def _generator(concepts: WithGenerator) -> Generator[Any]:
+    """The generator of the class, or else of the nearest class that it derives from."""
+    # An import against the layers, declared in pyproject.toml. Only a hook gets here.
+    from clusterproof.proofs.checking.generators import classes
+
+    modules_in(classes)  # importing a generator registers it
+    for kind in type(concepts).__mro__:
+        if kind in _GENERATORS:
+            return _GENERATORS[kind](concepts)
+    raise TypeError(f"{type(concepts).__name__} has no Generator in {classes.__name__}")

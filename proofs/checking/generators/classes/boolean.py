@@ -10,12 +10,12 @@ import numpy as np
 from clusterproof.proofs.checking.generators.classes.axes import hard_axes, rearranged_array
 from clusterproof.proofs.checking.generators.classes.box_figures import hard_figure
 from clusterproof.proofs.checking.generators.classes.boxes import BoxCases
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.bitsets import Flags, literals
 from clusterproof.spec.concepts.boxes import Conjunctions
 from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.disjunctions import Disjunctions, private_literals, with_literals
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 

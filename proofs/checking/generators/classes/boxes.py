@@ -14,11 +14,11 @@ from clusterproof.proofs.checking.generators.classes.axes import (
     rearranged_array,
 )
 from clusterproof.proofs.checking.generators.classes.box_figures import hard_figure
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.coordinate_ranks import extents, ranks
 from clusterproof.spec.concepts.boxes import Boxes, Intervals, Rectangles
 from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 

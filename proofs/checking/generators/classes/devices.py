@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.concepts.concept_class import Size
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.hardness.bounded_devices import Devices
 from clusterproof.spec.points import Points
 

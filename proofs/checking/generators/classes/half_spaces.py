@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 from operator import mul
 
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
 from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.half_spaces import HalfSpaces, lattice_points, random_sides
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 

@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice, product
 
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.affine_flats import Flat, Vector, homogeneous
 from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
@@ -23,6 +22,7 @@ from clusterproof.spec.concepts.hyperplanes import (
     point_on,
     random_frame,
 )
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number, Point, Points
 

@@ -8,12 +8,12 @@ from itertools import combinations, product
 import numpy as np
 
 from clusterproof.proofs.checking.generators.classes.axes import rearranged_array
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.algebra.finite_fields import Field
 from clusterproof.spec.algebra.row_reduction import Rows
 from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.linear import Linear, random_elements
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from clusterproof.proofs.checking.generators.lookup import Generator
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import Labelled, Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.explicit import Explicit
+from clusterproof.spec.concepts.with_generator import Generator
 from clusterproof.spec.points import Points
 
 

@@ -5,8 +5,7 @@ import pytest
 import clusterproof as cp
 from clusterproof.proofs.checking.generators.classes.boxes import IntervalCases
 from clusterproof.proofs.checking.generators.classes.linear import LinearCases
-from clusterproof.proofs.checking.generators.lookup import Generator
-from clusterproof.spec.concepts.with_generator import WithGenerator
+from clusterproof.spec.concepts.with_generator import Generator, WithGenerator
 
 LINE = [(0,), (1,), (1,), (2,)]
 
