@@ -11,8 +11,7 @@ from pathlib import Path
 from types import FunctionType
 
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.unrun_code import last_word, under_main_guard
-from clusterproof.files.user_modules import load_module
+from clusterproof.files.user_modules import last_word, load_module, under_main_guard
 from clusterproof.proofs.kernel.lemmas import DEFINED_FACTS, Axiom, Fact, Lemma, lemma
 from clusterproof.proofs.kernel.obligations import obligations, support
 from clusterproof.proofs.kernel.trust import require_apart

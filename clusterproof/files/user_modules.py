@@ -8,13 +8,12 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import TypeGuard
 
-from clusterproof.files.unrun_code import last_word, under_main_guard
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.workers.copying.modules import SourceLoader, is_users_source
 from clusterproof.spec.claims import CLAIMED, Claims, claims_of
@@ -161,3 +160,16 @@ def find_candidates(location: str) -> Sequence[Candidate]:
     """The learners at `location`, each with each set of its claims."""
     learners = find_learners(location).items()
     return [each for name, factory in learners for each in candidates(factory, name=name)]
+
+
+def under_main_guard(tree: ast.Module) -> Iterator[ast.AST]:
+    """Every node under `if __name__ == "__main__":`."""
+    guards = ("__name__ == '__main__'", "'__main__' == __name__")
+    for statement in tree.body:
+        if isinstance(statement, ast.If) and ast.unparse(statement.test) in guards:
+            yield from (node for inner in statement.body for node in ast.walk(inner))
+
+
+def last_word(expression: ast.expr) -> str:
+    """`lemma`, for each of lemma, cp.lemma and cp.lemma(…)."""
+    return ast.unparse(expression).partition("(")[0].rpartition(".")[2]

@@ -18,7 +18,7 @@ from clusterproof.impl.teachers.turn import Teacher
 from clusterproof.proofs.checking.generators.draw import draw_teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
-from clusterproof.proofs.checking.judge.state_keys import Keys
+from clusterproof.proofs.checking.judge.repeats import Keys
 from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.ledger.branch_probes import Probed, imported_by
 from clusterproof.proofs.ledger.entry import DERIVED, Entry, refuted, sampled, unknown, vacuous

@@ -10,8 +10,7 @@ from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.generators.draw import draw_size, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
-from clusterproof.proofs.checking.judge.repeats import require_repeat
-from clusterproof.proofs.checking.judge.state_keys import Keys
+from clusterproof.proofs.checking.judge.repeats import Keys, require_repeat
 from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.partition import Partition

@@ -13,7 +13,7 @@ from clusterproof.proofs.checking.generators.draw import dice_for, draw_case, dr
 from clusterproof.proofs.checking.generators.situations import situations
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
-from clusterproof.proofs.checking.judge.state_keys import Keys
+from clusterproof.proofs.checking.judge.repeats import Keys
 from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size

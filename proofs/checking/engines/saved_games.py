@@ -12,7 +12,7 @@ from clusterproof.proofs.checking.engines.sampler import MAX_GRACE
 from clusterproof.proofs.checking.generators.draw import dice_for, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import play_again, play_refereed
-from clusterproof.proofs.checking.judge.state_keys import Keys
+from clusterproof.proofs.checking.judge.repeats import Keys
 from clusterproof.proofs.checking.judge.tally import Count, Tally
 from clusterproof.proofs.workers.worker_main import journal, keep
 from clusterproof.spec.errors import InputError, TooLarge, Undecided

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from clusterproof.proofs.checking.judge.referee import Objection, Referee
-from clusterproof.proofs.checking.judge.state_keys import has_key, key_of
+from clusterproof.proofs.checking.judge.repeats import has_key, key_of
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.invariants import FINISHES
 from clusterproof.spec.transcript import Round

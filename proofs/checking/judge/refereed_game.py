@@ -14,8 +14,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
 from clusterproof.proofs.checking.judge.long_games import Timekeeper
 from clusterproof.proofs.checking.judge.referee import Levels, Objection, Referee, user_traceback
-from clusterproof.proofs.checking.judge.repeats import require_repeat
-from clusterproof.proofs.checking.judge.state_keys import Keys, has_key, key_of
+from clusterproof.proofs.checking.judge.repeats import Keys, has_key, key_of, require_repeat
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import (

@@ -12,7 +12,7 @@ from clusterproof.proofs.theorems.groundwork.classes import exact_rows
 from clusterproof.proofs.theorems.halving.half_spaces import (
     half_spaces as half_spaces_by_definition,
 )
-from clusterproof.spec.concepts import hyperplane_enumeration
+from clusterproof.spec.concepts import hyperplanes
 from clusterproof.spec.concepts.concept_class import partitions
 from clusterproof.spec.concepts.half_spaces import HalfSpaces, cover_count
 
@@ -40,8 +40,8 @@ def test_hyperplanes_lists_the_one_target_of_many_points():
 
 @pytest.mark.parametrize("m, d, k", [(80, 10, 2), (300, 2, 20)])
 def test_a_hopeless_listing_is_refused_long_before_its_limit(m, d, k, monkeypatch):
-    calls, expand = [], hyperplane_enumeration._expand
-    monkeypatch.setattr(hyperplane_enumeration, "_expand", lambda *a: calls.append(0) or expand(*a))
+    calls, expand = [], hyperplanes._expand
+    monkeypatch.setattr(hyperplanes, "_expand", lambda *a: calls.append(0) or expand(*a))
     with pytest.raises(cp.TooLarge, match="200,000 steps"):
         cp.sample(cp.Hyperplanes(), m, d, k)[0].targets()
     assert len(calls) < 3000

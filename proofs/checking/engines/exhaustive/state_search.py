@@ -17,8 +17,7 @@ from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
 from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
 from clusterproof.proofs.checking.judge.referee import Levels, Objection, Referee
-from clusterproof.proofs.checking.judge.repeats import unrepeatable
-from clusterproof.proofs.checking.judge.state_keys import Keys, has_key, key_of
+from clusterproof.proofs.checking.judge.repeats import Keys, has_key, key_of, unrepeatable
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import GameError, Undecided
 from clusterproof.spec.invariants import Step

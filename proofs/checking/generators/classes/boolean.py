@@ -1,9 +1,10 @@
-"""The test cases of conjunctions and disjunctions."""
+"""The test cases on Boolean points: conjunctions, disjunctions and bounded devices."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from clusterproof.spec.concepts.concept_class import RUNGS, Labelled, Size
 from clusterproof.spec.concepts.dice import Dice, below
 from clusterproof.spec.concepts.disjunctions import Disjunctions, private_literals, with_literals
 from clusterproof.spec.concepts.with_generator import Generator
+from clusterproof.spec.hardness.bounded_devices import Devices
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.points import Points
 
@@ -78,6 +80,16 @@ class DisjunctionCases(Generator[Disjunctions], of=Disjunctions):
                 yield "a cluster that needs several literals"
         if not table.any(axis=1).all():
             yield "a constant variable"
+
+
+class DeviceCases(Generator[Devices[Any]], of=Devices):
+    """Few variables only, since membership is decided by search."""
+
+    def tiny(self) -> Iterator[tuple[Points, int]]:
+        return ((list(product((0, 1), repeat=dim)), 2) for dim in (1, 2))
+
+    def ladders(self) -> Iterator[Sequence[Size]]:
+        return ([Size(m, dim, 2) for m in range(1, 2**dim + 3)] for dim in self.concepts.dims)
 
 
 def _tiny_cubes() -> Iterator[tuple[Points, int]]:
