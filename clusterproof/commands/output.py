@@ -6,7 +6,7 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -79,16 +79,16 @@ def pool_for(arguments: argparse.Namespace) -> AbstractContextManager[Pool]:
     return open_pool(arguments.jobs, arguments.scheduler)
 
 
-def print_json(document: object) -> None:
-    """Print the command's one JSON document."""
-    print(json.dumps(document))
+def print_json(document: Mapping[str, object]) -> None:
+    """Print the command's one JSON document, which begins with its format."""
+    print(json.dumps({"format": FORMAT, **document}))
 
 
 def print_error(message: str, arguments: argparse.Namespace) -> None:
     """Report a bad call or bad input."""
     print(f"clusterproof: {visible(message)}", file=sys.stderr)
     if arguments.json:
-        print_json({"format": FORMAT, "ok": False, "error": encodable(message), "results": []})
+        print_json({"ok": False, "error": encodable(message), "results": []})
 
 
 def deliver(report: Report, lines: Iterable[Line], arguments: argparse.Namespace) -> int:

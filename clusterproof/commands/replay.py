@@ -14,7 +14,7 @@ from clusterproof.commands.output import (
     refuse_overwriting,
 )
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.saved_games import FORMAT, game_document, load_game
+from clusterproof.files.saved_games import game_document, load_game
 from clusterproof.files.user_modules import find_candidates
 from clusterproof.proofs.checking.candidate_handle import handles
 from clusterproof.proofs.checking.job_plan import Effort
@@ -48,9 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
             outcome = replay_on(pool, found, outcome.game, Effort(timeout=arguments.timeout))
     report = outcome.report
     if arguments.json:
-        document = (
-            {"format": FORMAT, "ok": outcome.ok} if report is None else report_document(report)
-        )
+        document = {"ok": outcome.ok} if report is None else report_document(report)
         print_json({**document, "status": outcome.status, "game": game_document(outcome.game)})
     else:
         show(_lines(outcome))

@@ -20,7 +20,6 @@ from clusterproof.commands.terminal_teacher import Terminal
 from clusterproof.files.atomic import destination, write_atomically
 from clusterproof.files.csv.layout import write_table
 from clusterproof.files.csv.records import Layout
-from clusterproof.files.saved_games import FORMAT
 from clusterproof.files.saved_sessions import GameFile, default_path
 from clusterproof.impl.game import play
 from clusterproof.impl.human_teacher.minimal_conflict import points_outside
@@ -94,7 +93,7 @@ def run(arguments: argparse.Namespace) -> int:
         for path in filter(None, (arguments.output, arguments.html, saved)):
             show([[f"{'The game is in' if path == saved else 'Wrote'} {path}"]])
     if arguments.json:
-        print_json({"format": FORMAT, "labels": game.target.labels, "queries": game.queries})
+        print_json({"labels": game.target.labels, "queries": game.queries})
     return 0
 
 

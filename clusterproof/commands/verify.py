@@ -12,7 +12,6 @@ from pathlib import Path
 from clusterproof.commands.output import add_report_options, deliver, pool_for, print_json
 from clusterproof.files.corpus import with_games_saved
 from clusterproof.files.lemma_files import entries_in, export
-from clusterproof.files.saved_games import FORMAT
 from clusterproof.proofs.ledger import export_smtlib
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.ledger.cvc5_cross_check import cross_checked, require_cvc5
@@ -110,7 +109,7 @@ def _list(chosen: Sequence[Listing], pattern: str, arguments: argparse.Namespace
     if arguments.json:
         found = ledger.claims_in(chosen, pattern)
         claims = [{**vars(heading), "deep": listing.deep} for heading, listing in found]
-        print_json({"format": FORMAT, "claims": claims})
+        print_json({"claims": claims})
     else:
         show(listing_lines(chosen, pattern))
     return 0

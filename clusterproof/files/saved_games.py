@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, assert_never
+from typing import Annotated, Any, Literal, TypeVar, assert_never
 
 import msgspec
 
@@ -24,6 +24,7 @@ from clusterproof.spec.replies import Accept, Merge, Reply, Split, is_well_forme
 from clusterproof.spec.support.stand_ins import ClassStandIn, ContractStandIn
 from clusterproof.spec.transcript import Flaw, Round, Transcript
 
+T = TypeVar("T")
 FORMAT = 1
 MAX_BYTES = 500_000_000
 #: How deep a class's parameters may nest.
@@ -195,12 +196,7 @@ def _concepts(saved: dict[str, Any]) -> ConceptClass:
         raise InputError("its class has no name")
     if (kind := built_in_classes().get(name)) is None:
         return ClassStandIn(name, parameters)
-    try:
-        return kind(**parameters)
-    except TypeError:
-        raise InputError(
-            f"the class {name} cannot have the parameters {parameters!r:.80}"
-        ) from None
+    return _made(kind, parameters, f"the class {name}")
 
 
 def _contract(saved: dict[str, Any] | None) -> Contract:
@@ -217,12 +213,14 @@ def _contract(saved: dict[str, Any] | None) -> Contract:
     kind = getattr(clusterproof, exported[name]) if name in exported else None
     if not (isinstance(kind, type) and issubclass(kind, Contract)) or kind is Contract:
         raise InputError(f"this version has no contract named {name!r:.80}")
+    return _made(kind, parameters, f"the contract {name}")
+
+
+def _made(kind: type[T], parameters: dict[str, Any], what: str) -> T:
     try:
         return kind(**parameters)
     except TypeError:
-        raise InputError(
-            f"the contract {name} cannot have the parameters {parameters!r:.80}"
-        ) from None
+        raise InputError(f"{what} cannot have the parameters {parameters!r:.80}") from None
 
 
 def _transcript(saved: _Game, given: Contract | None) -> Transcript:
@@ -252,12 +250,8 @@ def _transcript(saved: _Game, given: Contract | None) -> Transcript:
         _refuse_conflict(problem, rounds)
     if stray := [point for point in saved.offending if not 0 <= point < problem.m]:
         raise InputError(f"there is no point {stray[0]} to be offending")
-    flaw = (
-        Flaw(saved.claim, saved.reason, saved.offending, saved.traceback, saved.undecided)
-        if saved.claim
-        else None
-    )
-    return Transcript(problem, target, tuple(rounds), flaw)
+    flaw = Flaw(saved.claim or "", saved.reason, saved.offending, saved.traceback, saved.undecided)
+    return Transcript(problem, target, tuple(rounds), flaw if saved.claim else None)
 
 
 def _round(saved: _Round, problem: Problem, target: Partition | None) -> Round:
@@ -277,9 +271,8 @@ def _round(saved: _Round, problem: Problem, target: Partition | None) -> Round:
 
 
 def _refuse_conflict(problem: Problem, rounds: list[Round]) -> None:
-    from clusterproof.impl.human_teacher.contradictions import (
-        Consistency,  # few games need it, and it is large
-    )
+    # Few games need this module, and it is large.
+    from clusterproof.impl.human_teacher.contradictions import Consistency
 
     if conflict := Consistency(problem).conflict(rounds):
         if not conflict.rounds:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,7 +9,7 @@ from clusterproof.proofs.ledger.export_smtlib import Step
 from clusterproof.proofs.ledger.paper_index import Index
 from clusterproof.proofs.ledger.run import Listing, claims_in
 from clusterproof.proofs.verdicts import Heading, Report, Verdict
-from clusterproof.views.reports import WIDTH, report_lines
+from clusterproof.views.reports import paragraph, report_lines
 from clusterproof.views.text import Line, Span
 
 _SECTIONS = {
@@ -90,5 +89,4 @@ def _step(step: Step, ledger: Sequence[Listing]) -> Iterator[Line]:
 
 
 def _field(indent: int, title: str, text: str) -> Iterator[Line]:
-    for index, line in enumerate(textwrap.wrap(text, WIDTH - indent - 11, break_long_words=False)):
-        yield [" " * indent, Span(f"{'' if index else title:11}", "dim"), line]
+    return paragraph(title, text, indent, title_width=11)

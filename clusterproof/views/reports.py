@@ -43,7 +43,7 @@ def report_lines(report: Report, *, statements: bool = False, learner: str = "")
             note = result.summary if result.ok else result.detail.partition("\n")[0]
             yield from _row(result, width, result.statement if statements else note)
         if statements:
-            yield from _indented(_scope_lines(group))
+            yield from _scope_lines(group)
         yield []
     for first, *_ in failures(report):
         yield from _failure(first, learner)
@@ -78,13 +78,12 @@ def _row(result: Result, width: int, note: str) -> Iterator[Line]:
     yield [_badge(result.verdict), f"{result.claim:{width}}  ", Span(note, "dim")]
 
 
-def _indented(lines: Iterator[Line]) -> Iterator[Line]:
-    return (["  ", *line] for line in lines)
-
-
-def _paragraph(title: str, text: str) -> Iterator[Line]:
-    for index, line in enumerate(textwrap.wrap(text, WIDTH - 14, break_long_words=False)):
-        yield [Span(f"{'' if index else title:12}", "dim"), line.replace("\xa0", " ")]
+def paragraph(title: str, text: str, indent: int = 2, title_width: int = 12) -> Iterator[Line]:
+    """The text, wrapped beside its title. No line is broken at a no-break space."""
+    lines = textwrap.wrap(text, WIDTH - indent - title_width, break_long_words=False)
+    for index, line in enumerate(lines):
+        margin = Span(f"{'' if index else title:{title_width}}", "dim")
+        yield [" " * indent, margin, line.replace("\xa0", " ")]
 
 
 def _invariant(result: Result) -> str:
@@ -96,36 +95,36 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
     green = [result for result in group if result.ok]
     for result in green:
         if "worst_queries" in result.scope:
-            yield from _paragraph(_invariant(result), result.summary)
+            yield from paragraph(_invariant(result), result.summary)
     if not (scope := next((r.scope for r in green if "max_m" in r.scope), None)):
         return
     if tiny := scope.get("exhausted"):
         text = f"all {tiny['games']:,} games on {chosen_problems(tiny)}"
         left_out = f"; {tiny['left_out']:,} more were not finished" if tiny["left_out"] else ""
-        yield from _paragraph("exhausted", text + left_out)
+        yield from paragraph("exhausted", text + left_out)
     for row in scope.get("optimum", ())[:2]:
-        yield from _paragraph("worst case", _OPTIMUM.format(**row))
+        yield from paragraph("worst case", _OPTIMUM.format(**row))
     played = sum(scope.get(kind, 0) for kind in ("games", "probes", "saved"))
     shapes = (_SHAPE.format(**shape) for shape in scope.get("largest", ()))
     sizes = f", the largest at (m, dim, k) = {' and '.join(shapes)}" if "largest" in scope else ""
     lost = "".join(f"; {scope[n]:,} {text}" for n, text in _NOT_COUNTED.items() if n in scope)
     longest = f", the longest of {scope['max_queries']:,} queries"
-    yield from _paragraph("played", f"{played:,} games{sizes}{longest}{lost}")
+    yield from paragraph("played", f"{played:,} games{sizes}{longest}{lost}")
     if floors := [result.scope["floor"] for result in green if "floor" in result.scope]:
         weakest = min(floors, key=lambda each: each["games"])
-        yield from _paragraph("floor", _FLOOR.format(**weakest))
+        yield from paragraph("floor", _FLOOR.format(**weakest))
     if judged := [result for result in green if "symbolic" in result.scope]:
         names = ", ".join(_invariant(result) for result in judged)
-        yield from _paragraph("symbolic", _SYMBOLIC.format(names, **judged[0].scope["symbolic"]))
+        yield from paragraph("symbolic", _SYMBOLIC.format(names, **judged[0].scope["symbolic"]))
     for result in green:
         if bound := result.scope.get("bound"):
             closest = "the closest took {queries:,} of {bound:,}".format(**bound["closest"])
             below = f"was below m in {bound['games_below_m']:,} games"
-            yield from _paragraph("bound", f"{_invariant(result)} {below}; {closest}")
+            yield from paragraph("bound", f"{_invariant(result)} {below}; {closest}")
     reached = (f"{name} {count:,}" for name, count in scope.get("situations", {}).items())
-    yield from _paragraph("reached", ", ".join(each.replace(" ", "\xa0") for each in reached))
+    yield from paragraph("reached", ", ".join(each.replace(" ", "\xa0") for each in reached))
     for limit in scope.get("limits", ()):
-        yield from _paragraph("stopped", limit)
+        yield from paragraph("stopped", limit)
 
 
 _SHAPE = "({m},\xa0{dim},\xa0{k})"
@@ -150,7 +149,7 @@ _NOT_COUNTED = {
 
 def _failure(result: Result, learner: str = "") -> Iterator[Line]:
     yield [_badge(result.verdict), Span(result.claim, "bold")]
-    yield from _indented(_story(result, learner))
+    yield from (["  ", *line] for line in _story(result, learner))
 
 
 def _story(result: Result, learner: str) -> Iterator[Line]:

@@ -40,8 +40,6 @@ def by_value(value: T, packages: Collection[str] = ()) -> PickledCode[T]:
     The copy is of what is in memory now, so it covers notebooks, tests and patched globals. The
     `packages` are copied even if they are installed. What cannot be copied raises `InputError`.
     """
-    from clusterproof.proofs.workers.copying.pack import (
-        pack,  # cloudpickle is loaded only for a copy
-    )
+    from clusterproof.proofs.workers.copying.pack import pack  # only a copy needs cloudpickle
 
     return PickledCode(pickle.dumps(pack(value, packages).restore), portable=True)

@@ -35,10 +35,7 @@ class HalfSpaces(WithGenerator):
 
     meaning = "a hyperplane separates the two clusters"
     dims = (1, 2, 3, 4)
-
-    @property
-    def implied_k(self) -> int:
-        return 2
+    implied_k = 2
 
     def contains(self, points: Points, k: int, target: Partition) -> bool:
         if len(target) != 2:

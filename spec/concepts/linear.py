@@ -30,6 +30,7 @@ _QUICK_FUNCTIONALS = 2**12
 class Linear(WithGenerator):
     """Points lie in GF(q)^n, and the clusters are the level sets of v ↦ x·v for a secret x."""
 
+    name = "linear"
     meaning = "the clusters are the level sets of one linear functional"
     dims = range(1, 1026)
     points_are_words = True
@@ -43,10 +44,6 @@ class Linear(WithGenerator):
     def field(self) -> Field:
         """GF(q)."""
         return field(self.q)
-
-    @property
-    def name(self) -> str:
-        return "linear"
 
     @property
     def parameters(self) -> Mapping[str, Any]:

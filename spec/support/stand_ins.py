@@ -16,10 +16,8 @@ from clusterproof.spec.replies import Reply
 from clusterproof.spec.transcript import Transcript
 
 
-@dataclass(frozen=True, repr=False)
-class ClassStandIn(ConceptClass):
-    """Only the name and parameters of a class. It can decide nothing, and says so."""
-
+@dataclass(frozen=True, eq=False, repr=False)
+class _Named:
     title: str
     settings: Mapping[str, Any] = field(hash=False)
 
@@ -30,6 +28,11 @@ class ClassStandIn(ConceptClass):
     @property
     def parameters(self) -> Mapping[str, Any]:
         return self.settings
+
+
+@dataclass(frozen=True, repr=False)
+class ClassStandIn(_Named, ConceptClass):
+    """Only the name and parameters of a class. It can decide nothing, and says so."""
 
     def _absent(self) -> InputError:
         return InputError(
@@ -59,24 +62,10 @@ def class_stand_in(concepts: ConceptClass) -> ConceptClass:
     return ClassStandIn(concepts.name, dict(concepts.parameters))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ContractStandIn(Contract):
+class ContractStandIn(_Named, Contract):
     """Only the name and parameters of a contract. It equals that contract, and decides nothing."""
 
-    title: str
-    settings: Mapping[str, Any]
-
-    @property
-    def name(self) -> str:
-        return self.title
-
-    @property
-    def parameters(self) -> Mapping[str, Any]:
-        return self.settings
-
-    @property
-    def built_in(self) -> bool:
-        return False
+    built_in = False
 
     def allows(self, reply: Reply, proposal: Partition, target: Partition) -> bool:
         raise InputError("it is not built in; pass it as contract=, or the learner that claims it")
