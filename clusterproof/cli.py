@@ -40,24 +40,20 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-class _Interrupter:
-    """Makes a signal end a run as Ctrl-C does. Supervisors often send two, which count as one."""
-
-    def __init__(self) -> None:
-        self._ignore_until = 0.0
-
-    def __call__(self, number: int, frame: object) -> None:
-        if time.monotonic() >= self._ignore_until:
-            self._ignore_until = time.monotonic() + 0.3
-            raise KeyboardInterrupt
-
-
 @contextmanager
 def _signals_interrupt() -> Iterator[None]:
+    """Make a signal end a run as Ctrl-C does. Supervisors often send two, which count as one."""
+    ignore_until = 0.0
+
+    def handler(number: int, frame: object) -> None:
+        nonlocal ignore_until
+        if time.monotonic() >= ignore_until:
+            ignore_until = time.monotonic() + 0.3
+            raise KeyboardInterrupt
+
     numbers = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it, to outlive a terminal
         numbers.append(signal.SIGHUP)
-    handler = _Interrupter()
     before = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield

@@ -105,9 +105,9 @@ class Problem:
 
     def under(self, contract: Contract | None) -> Problem:
         """The same problem under another contract, if one is given."""
-        return (
-            self if contract is None else self.among(self.concepts, as_contract(contract, self.m))
-        )
+        if contract is None:
+            return self
+        return self.among(self.concepts, as_contract(contract, self.m))
 
     def among(self, concepts: ConceptClass, contract: Contract | None = None) -> Problem:
         """The same problem, with other objects standing for its class and its contract.

@@ -60,11 +60,8 @@ class Campaign:
         progress: Callable[[float], None] = lambda _: None,
     ) -> None:
         self._pool, self._handle, self._effort, self._progress = pool, handle, effort, progress
-        self._timed, self._plan, self._tally = (
-            effort.games is None,
-            JobPlan(handle, effort),
-            Tally(),
-        )
+        self._timed = effort.games is None
+        self._plan, self._tally = JobPlan(handle, effort), Tally()
         self._complete = self._sampling = self._topping_up = False
         self._needs_floor = True
         self._start, self._deadline = time.monotonic(), math.inf

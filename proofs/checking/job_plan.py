@@ -99,9 +99,8 @@ class JobPlan:
         timed = self.effort.games is None
         seconds = self.effort.budget / 2 * min(workers, 2) if timed else math.inf
         yield from self.worst_cases()
-        for turn in zip_longest(
-            self._tiny(TINY_SHARE * seconds), self._ramps(LADDER_SHARE * seconds)
-        ):
+        tiny, ramps = self._tiny(TINY_SHARE * seconds), self._ramps(LADDER_SHARE * seconds)
+        for turn in zip_longest(tiny, ramps):
             yield from filter(None, turn)
 
     def _tiny(self, seconds: float) -> Iterator[Job[Tally]]:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol
 
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.tally import Rung, Tally
@@ -23,13 +22,9 @@ class Task:
     rungs: Sequence[Rung] = ()
 
 
-class Engine(Protocol):
-    """Plays the candidate, and records in `tally`. Settings of its own are bound by `partial`.
-
-    It may raise `Undecided`, which casts doubt on all of the candidate's claims.
-    """
-
-    def __call__(self, candidate: Candidate, task: Task, tally: Tally, /) -> None: ...
+#: Plays the candidate, and records in the tally. Settings of its own are bound by `partial`.
+#: It may raise `Undecided`, which casts doubt on all of the candidate's claims.
+Engine = Callable[[Candidate, Task, Tally], None]
 
 
 def run_engine(candidate: Candidate, engine: Engine, task: Task | None = None) -> Tally:

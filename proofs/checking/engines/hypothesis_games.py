@@ -15,11 +15,8 @@ from clusterproof.spec.claims import distinct_points
 
 def hypothesis_games(candidate: Candidate, task: Task, tally: Tally) -> None:
     """Play the task's games, up to the size of its last rung, steered towards long ones."""
-    sampler, claims, largest = (
-        Sampler(candidate, task, tally),
-        candidate.claims,
-        task.rungs[-1].size,
-    )
+    sampler = Sampler(candidate, task, tally)
+    claims, largest = candidate.claims, task.rungs[-1].size
     cases = strategies.cases(
         claims.concepts,
         max_points=largest.m,

@@ -12,7 +12,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from types import FrameType
 from typing import Any
@@ -98,7 +98,8 @@ class _Climb:
         """Play a plain case and a hard one, and return what each cost on average."""
         grace, start = grace_for(self._rungs[-1].seconds if self._rungs else 0), time.monotonic()
         patience = OVERSHOOT * self._allowance if self._by_clock else math.inf
-        with _clock() if self._by_clock else _lines(ENOUGH_TRACING * self._allowance) as spent:
+        clock = nullcontext(lambda: time.monotonic() - start)
+        with clock if self._by_clock else _lines(ENOUGH_TRACING * self._allowance) as spent:
             for hard in (False, True):
                 if case := self._sampler.draw(size, hard):
                     self._sampler.play(case, grace, Count.PROBES, seconds=patience)
@@ -115,12 +116,6 @@ class _Climb:
         allowance = max(self._allowance, LEAST_GROWTH * self._rungs[0].cost)
         out_of_time = time.monotonic() > self._sampler.deadline
         return out_of_time or last > allowance or expected > OVERSHOOT * allowance
-
-
-@contextmanager
-def _clock() -> Iterator[Callable[[], float]]:
-    start = time.monotonic()
-    yield lambda: time.monotonic() - start
 
 
 @contextmanager

@@ -89,10 +89,8 @@ def _stop_slow(played: Sequence[Round]) -> Stop | None:
 
 def _is_stuck(played: Sequence[Round]) -> bool:
     """Whether the second half of a long game has brought no new proposal."""
-    earlier = {each.proposal for each in played[: len(played) // 2]}
-    return len(played) >= STUCK_ROUNDS and all(
-        each.proposal in earlier for each in played[len(played) // 2 :]
-    )
+    proposals, half = [each.proposal for each in played], len(played) // 2
+    return len(played) >= STUCK_ROUNDS and set(proposals[half:]) <= set(proposals[:half])
 
 
 def _endless(played: Sequence[Round], circling: bool = False) -> Stop:

@@ -85,9 +85,8 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
 
 def _spot_checks(search: Search, root: State) -> Iterator[Transcript]:
     rng = random.Random(0)
-    for _ in range(
-        min(MOST_SPOT_CHECKS, FEWEST_SPOT_CHECKS + search.merges // MERGES_A_SPOT_CHECK)
-    ):
+    wanted = FEWEST_SPOT_CHECKS + search.merges // MERGES_A_SPOT_CHECK
+    for _ in range(min(MOST_SPOT_CHECKS, wanted)):
         yield search.descend(root, lambda state: rng.randrange(len(state.children)))
 
 

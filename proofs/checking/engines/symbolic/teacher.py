@@ -63,10 +63,8 @@ def symbolic_games(candidate: Candidate, task: Task, tally: Tally) -> None:
 def symbolic_share(candidate: Candidate, task: Task, tally: Tally) -> None:
     """`symbolic_games`, with only as much of the task as this class repays."""
     if encoding := encoding_of(candidate.claims.concepts):
-        share = replace(
-            task, games=task.games * encoding.gain, seconds=task.seconds * encoding.gain
-        )
-        symbolic_games(candidate, share, tally)
+        games, seconds = task.games * encoding.gain, task.seconds * encoding.gain
+        symbolic_games(candidate, replace(task, games=games, seconds=seconds), tally)
 
 
 def _visit(sampler: Sampler, encoding: Encoding, rung: Rung) -> None:
@@ -118,19 +116,18 @@ class _Review:
         if not self._problem.concepts.built_in:
             _require_admitted(self.game, space)
         for index in range(MAX_ROUNDS):
-            is_open = (
-                self.game.finished and not self.game.breaches and index < len(self.game.rounds)
-            )
+            game = self.game
+            is_open = game.finished and not game.breaches and index < len(game.rounds)
             if not is_open or self.left_open >= MAX_OPEN or time.monotonic() > deadline:
                 return
             try:
-                worse = self._worse_target(space, self.game.rounds[index])
+                worse = self._worse_target(space, game.rounds[index])
             except GaveUp:
                 self.left_open += 1
             else:
                 self.judged += 1
                 if worse is not None:
-                    self.game = self._play(worse, self.game.rounds[: index + 1])
+                    self.game = self._play(worse, game.rounds[: index + 1])
             space.hear(self.game.rounds[index])
 
     def _worse_target(self, space: SymbolicSpace, current: Round) -> Partition | None:

@@ -40,9 +40,8 @@ class HyperplaneCases(Generator[Hyperplanes], of=Hyperplanes):
         """Sequences on the line and the unit square, then parts of a 3 × 3 grid and a cube."""
         for m in (1, 2, 3):
             for dim, k in ((1, 2), (2, 1), (2, 2)):
-                yield from (
-                    (points, k) for points in product(product((0, 1), repeat=dim), repeat=m)
-                )
+                corners = product((0, 1), repeat=dim)
+                yield from ((points, k) for points in product(corners, repeat=m))
         grid = list(product(range(3), repeat=2))
         for m in (3, 4):
             yield from ((points, 2) for points in combinations(grid, m) if points[0] == grid[0])
