@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from clusterproof.spec.concepts.concept_class import (
-    Labelled,
-    count_partitions,
-    partitions,
-)
+from clusterproof.spec.concepts.concept_class import Labelled, count_partitions, partitions
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.concepts.with_generator import WithGenerator
 from clusterproof.spec.partition import Partition

@@ -11,12 +11,7 @@ from functools import partial
 from typing import Any
 
 from clusterproof.proofs.checking.engines.symbolic import encodings
-from clusterproof.proofs.kernel.terms import (
-    Bool,
-    any_of,
-    constant,
-    implies,
-)
+from clusterproof.proofs.kernel.terms import Bool, any_of, constant, implies
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size
 from clusterproof.spec.concepts.registry import modules_in
 from clusterproof.spec.points import Points

@@ -6,13 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise
 
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import LITTLE, Inside, encodes
-from clusterproof.proofs.kernel.terms import (
-    Bool,
-    all_of,
-    any_of,
-    constants,
-    implies,
-)
+from clusterproof.proofs.kernel.terms import Bool, all_of, any_of, constants, implies
 from clusterproof.spec.algebra.bitsets import literals
 from clusterproof.spec.algebra.coordinate_ranks import ranks
 from clusterproof.spec.concepts.all_partitions import AllPartitions
