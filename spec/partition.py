@@ -63,7 +63,9 @@ class Partition:
             if labels.dtype.kind in "iub" and len(labels) > _FEW_LABELS:
                 return cls.from_key(_first_occurrences(labels).tobytes())
             labels = labels.tolist()
-        if isinstance(labels, Mapping | set | frozenset) or not isinstance(labels, Iterable):
+        elif type(labels) is not list and (
+            isinstance(labels, Mapping | set | frozenset) or not isinstance(labels, Iterable)
+        ):
             raise InputError(f"labels must be a list, one a point; got {reprlib.repr(labels)}")
         listed = list(labels)
         first: dict[Hashable, int] = {}
@@ -90,7 +92,7 @@ class Partition:
         """The smallest index of each cluster, ascending."""
         if self._heads is None:
             self._heads = (self.leaders == np.arange(self.m)).nonzero()[0]
-            self._heads.flags.writeable = False
+            self._heads.setflags(write=False)
         return self._heads
 
     @property

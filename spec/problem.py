@@ -164,9 +164,8 @@ def sample(
     dims = as_concepts(concepts).dims
     if dim is None and len(dims) > 1:
         raise InputError(f"{concepts!r} needs dim, the number of coordinates of each point")
-    size = Size(
-        whole("m", m), dims[0] if dim is None else whole("dim", dim), _resolve_k(concepts, k)
-    )
+    m, dim = whole("m", m), dims[0] if dim is None else whole("dim", dim)
+    size = Size(m, dim, _resolve_k(concepts, k))
     if size.m * size.dim > MAX_SAMPLE_CELLS:
         raise TooLarge(f"m × dim may be at most {MAX_SAMPLE_CELLS:,}; got {size.m} × {size.dim}")
     points, labels = concepts.sample(Dice(whole("seed", seed, 0)), *size)

@@ -59,6 +59,5 @@ def run(arguments: argparse.Namespace) -> int:
         found = handles(pool, by_recipe(partial(find_candidates, arguments.learner)))
         report = check_all(pool, found, effort, corpus, progress)
     report = with_games_saved(report)
-    return deliver(
-        report, report_lines(report, statements=True, learner=arguments.learner), arguments
-    )
+    lines = report_lines(report, statements=True, learner=arguments.learner)
+    return deliver(report, lines, arguments)

@@ -81,9 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _cross_checked(pool: Pool, report: Report, chosen: Sequence[Listing]) -> Report:
     try:
-        return cross_checked(
-            pool, report, export_smtlib.about_proofs(pool, chosen, export_smtlib.proof_queries)
-        )
+        queries = export_smtlib.about_proofs(pool, chosen, export_smtlib.proof_queries)
+        return cross_checked(pool, report, queries)
     except KeyboardInterrupt:
         return replace(report, interrupted=True)
 

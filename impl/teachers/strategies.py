@@ -68,9 +68,8 @@ class Preference:
         if not is_by_quorum(turn.problem.contract):
             return self._first_allowed(turn)
         can_split = len(turn.impure) > 0
-        if not (can_split and self.splits_first) and (
-            merge := turn.merge(self.order(turn, turn.held))
-        ):
+        may_merge = not (can_split and self.splits_first)
+        if may_merge and (merge := turn.merge(self.order(turn, turn.held))):
             return Merge(merge.second, merge.first) if self.swap else merge
         return turn.split(next(iter(self.order(turn, turn.impure)))) if can_split else Accept()
 

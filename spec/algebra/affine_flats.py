@@ -101,7 +101,7 @@ class Flat:
     @classmethod
     def hull(cls, vectors: Iterable[Vector], d: int) -> Flat:
         """The smallest flat of Q^d that holds these homogeneous vectors."""
-        units = tuple((0,) * i + (1,) + (0,) * (d - i) for i in range(d + 1))
+        units = tuple([(0,) * i + (1,) + (0,) * (d - i) for i in range(d + 1)])
         return cls((), units).through(vectors)
 
     @property

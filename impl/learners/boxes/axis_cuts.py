@@ -37,7 +37,8 @@ def with_cuts(cuts: Iterable[int], *more: int) -> Cuts:
 
 def slab_numbers(cuts: Cuts, row: Indices) -> Indices:
     """The slab of each of these ranks."""
-    return np.arange(len(cuts) - 1).repeat(np.diff(cuts)).take(row)
+    edges = np.array(cuts)
+    return np.arange(len(cuts) - 1).repeat(edges[1:] - edges[:-1]).take(row)
 
 
 def halvings_left(cuts: Cuts, wanted: Iterable[int]) -> int:

@@ -41,7 +41,8 @@ def splits_halve(step: Step) -> bool:
     if step.previous is None:
         return True
     line = step.learner.line
-    boundaries = np.diff(step.target.leaders.take(line)).nonzero()[0]
+    labels = step.target.leaders.take(line)
+    boundaries = (labels[1:] != labels[:-1]).nonzero()[0]
 
     def halvings_left(proposal: Partition) -> int:
         clusters = proposal.leaders.take(line)

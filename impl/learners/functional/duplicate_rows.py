@@ -59,9 +59,8 @@ def _fingerprints(rows: Rows) -> Rows:
         return np.asarray(rows[:, 0].astype(np.uint64, copy=False) * _weights(1)[0])
     # Half words, since sums of multiples of a word's top bits would cancel.
     parts = rows.view(np.uint32) if rows.itemsize == 8 else rows
-    sums: Rows = np.einsum(
-        "ij,j->i", parts, _weights(parts.shape[1]), dtype=np.uint64, casting="unsafe"
-    )
+    weights = _weights(parts.shape[1])
+    sums: Rows = np.einsum("ij,j->i", parts, weights, dtype=np.uint64, casting="unsafe")
     return sums
 
 

@@ -98,7 +98,7 @@ class _Climb:
         """Play a plain case and a hard one, and return what each cost on average."""
         grace, start = grace_for(self._rungs[-1].seconds if self._rungs else 0), time.monotonic()
         patience = OVERSHOOT * self._allowance if self._by_clock else math.inf
-        clock = nullcontext(lambda: time.monotonic() - start)
+        clock = nullcontext[Callable[[], float]](lambda: time.monotonic() - start)
         with clock if self._by_clock else _lines(ENOUGH_TRACING * self._allowance) as spent:
             for hard in (False, True):
                 if case := self._sampler.draw(size, hard):

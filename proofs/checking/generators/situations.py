@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import ne
+from operator import eq, ne
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def _general(played: RefereedGame) -> Iterator[tuple[str, bool]]:
     points = list(problem.points[:POINTS_READ])
     ordered, values = sorted(points), set().union(*points)
     numerators, denominators = [x.numerator for x in values], [x.denominator for x in values]
-    yield "repeated points", len(set(points)) < len(points)
+    yield "repeated points", any(map(eq, ordered, ordered[1:]))
     yield "unordered points", ordered != points
     yield "nearly equal points", any(map(_nearly_equal, ordered[:8], ordered[1:]))
     yield "negative coordinates", min(numerators) < 0

@@ -61,11 +61,11 @@ class JournalledLearner(GuardedLearner):
 
     def _checked(self, proposal: Partition) -> Partition:
         """A learner can make a `Partition` of any bytes, so one is not taken on trust."""
-        if self._answers is None or proposal not in self._answers:
+        if self._answers is None or proposal.key not in self._answers:
             if not proposal.well_formed():
                 raise InputError("it was made from a key that no partition has")
             if self._answers is not None and len(self._answers) * self.m < MAX_REMEMBERED:
-                self._answers[proposal] = proposal
+                self._answers[proposal.key] = proposal
         return proposal
 
     def _looked_up(self, answer: Any, answers: dict[object, Partition]) -> Partition:

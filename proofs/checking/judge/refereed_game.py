@@ -84,15 +84,13 @@ class RefereedGame:
 
     def uphold(self, objections: Iterable[Objection]) -> None:
         """Record objections against the game as it stands."""
-        for objection in objections:
-            invariant, verdict = objection.invariant, objection.verdict
-            if invariant.name not in self.breaches:
-                claim, undecided = self.candidate.id_of(invariant), verdict is Verdict.UNKNOWN
-                flaw = Flaw(
-                    claim, objection.reason, objection.points, objection.traceback, undecided
-                )
-                game = Transcript(self.problem, self.target, self._showing(objection), flaw)
-                self.breaches[invariant.name] = Breach(verdict, game)
+        for each in objections:
+            if each.invariant.name not in self.breaches:
+                claim = self.candidate.id_of(each.invariant)
+                undecided = each.verdict is Verdict.UNKNOWN
+                flaw = Flaw(claim, each.reason, each.points, each.traceback, undecided)
+                game = Transcript(self.problem, self.target, self._showing(each), flaw)
+                self.breaches[each.invariant.name] = Breach(each.verdict, game)
 
     def _showing(self, objection: Objection) -> tuple[Round, ...]:
         """The rounds that are kept as the evidence for this objection."""

@@ -200,9 +200,8 @@ class Tally:
     def _count_towards_floor(self, played: RefereedGame) -> None:
         problem, target = played.problem, played.target
         # The assumptions are tested again, so that no engine has to be trusted to have met them.
-        if not (
-            floor.is_informative(problem, target) and played.candidate.assumes(problem, target)
-        ):
+        is_informative = floor.is_informative(problem, target)
+        if not (is_informative and played.candidate.assumes(problem, target)):
             return
         at_stake = played.referee.at_stake(len(played.rounds))
         self.informative.update((name, min(problem.m, floor.LARGE)) for name in at_stake)
