@@ -8,11 +8,13 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from clusterproof.impl.learners.registry import learner_named
+from clusterproof.impl.learners.registry import LEARNERS, learner_named
 from clusterproof.impl.teachers.strategies import first, random_teacher, stalling
 from clusterproof.proofs.checking.generators.draw import draw_case
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
+from clusterproof.proofs.ledger.learner_entries import subject_of
+from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.invariants import QueryBound
@@ -32,6 +34,9 @@ class Row(NamedTuple):
     claims: int = 0
 
 
+#: The size of the games of a learner that has no row of its own.
+USUAL_POINTS = 100
+
 ROWS = [
     Row("parity", "ClusterFunctional", "n + 1 (LR)", Size(200, 24, 2)),
     Row("linear, q = 3", "ClusterFunctional", "n + 1 (LR)", Size(200, 12, 3), claims=1),
@@ -45,6 +50,20 @@ ROWS = [
     Row("half-spaces", "ClusterHalfSpaces", "none", Size(32, 2, 2)),
     Row("all partitions", "Halving", "O(k³ log N) (BB), O(k log N) (AZ)", Size(10, 1, 2)),
 ]
+
+
+def rows() -> list[Row]:
+    """The chosen rows, and a plain one for each other tuned learner that claims a bound."""
+    chosen, others = {row.learner for row in ROWS}, []
+    for name in (name for name in LEARNERS if name not in chosen):
+        learner = learner_named(name)
+        claims = candidates(learner)[0].claims
+        has_bound = any(isinstance(each, QueryBound) for each in claims.invariants)
+        if has_bound and subject_of(learner) is Subject.CODE:
+            concepts = claims.concepts
+            size = Size(USUAL_POINTS, concepts.dims[:2][-1], concepts.k_values[:3][-1])
+            others.append(Row(concepts.name.replace("_", " "), name, "not recorded", size))
+    return [*ROWS, *others]
 
 
 def line(row: Row) -> str:
@@ -79,7 +98,7 @@ def line(row: Row) -> str:
 
 def table() -> str:
     head = "| class | learner | published bound | bound checked here | m; d; k | worst case found |"
-    return f"{head}\n|---|---|---|---|---|---|\n" + "".join(map(line, ROWS))
+    return f"{head}\n|---|---|---|---|---|---|\n" + "".join(map(line, rows()))
 
 
 def main():

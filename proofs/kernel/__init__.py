@@ -1,1 +1,1 @@
-"""All that a `proved` verdict trusts, and nothing else."""
+"""All that a `proved` verdict trusts. `pretty.py` and `z3_solver.Inquiry` decide no proof."""

@@ -4,7 +4,6 @@ import pytest
 
 import clusterproof as cp
 from benchmarks import bounds
-from clusterproof.impl.learners.registry import LEARNERS
 from clusterproof.spec.concepts.half_spaces import HalfSpaces
 
 PAGE = bounds.PAGE.read_text(encoding="utf-8")
@@ -14,8 +13,12 @@ def test_the_table_of_bounds_is_current():
     assert bounds.TABLE.search(PAGE)[0] == bounds.table(), "run python -m benchmarks.bounds --write"
 
 
-def test_it_has_a_row_for_every_learner_but_the_printed_ones():
-    assert {row.learner for row in bounds.ROWS} == set(LEARNERS) - {"Algorithm1", "Algorithm2"}
+def test_a_learner_with_no_row_of_its_own_gets_one_unless_it_is_a_printed_one(monkeypatch):
+    every = {row.learner for row in bounds.rows()}
+    monkeypatch.setattr(bounds, "ROWS", [])
+    rows = {row.learner: row for row in bounds.rows()}
+    assert set(rows) == every and not every & {"Algorithm1", "Algorithm2"}
+    assert "| 100; 1; 3 |" in bounds.line(rows["ClusterIntervals"])
 
 
 @pytest.mark.parametrize("column, d", list(enumerate((1, 2, 3, 4, 5, 40))))

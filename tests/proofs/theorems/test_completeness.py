@@ -67,7 +67,9 @@ def test_a_new_file_is_picked_up_and_placed_with_no_other_edit(write):
     write("mine/again.py", f"from {theorems.__name__}.mine.checks import ANY_NAME, MINE")
     ids = listed()
     assert ids.count("mine.holds") == 1
-    assert ids[ids.index("mine.holds") + 1] == "bounds.as_stated"
+    # After the paper's parts, and before the groundwork.
+    earlier, later = ids.index("ClusterHalfSpaces.branches"), ids.index("bounds.as_stated")
+    assert earlier < ids.index("mine.holds") < later
     assert decide("ledger.complete").verdict == "exhaustive"
 
 
