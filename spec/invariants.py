@@ -227,6 +227,8 @@ def as_invariant(claimed: object) -> Judgeable:
     """Return the argument, refusing anything whose meaning is not written down."""
     if isinstance(claimed, QueryLimit | Potential | StepInvariant):
         return claimed
+    if isinstance(claimed, type) and issubclass(claimed, Invariant):
+        raise InputError(f"call the invariant: write {claimed.__name__}(…), with parentheses")
     # The explorer and the game loop know these by heart, so a variation would not be followed.
     if type(claimed) is Pure or (type(claimed) is RuleOfPlay and claimed in (PARTITIONS, FINISHES)):
         return claimed

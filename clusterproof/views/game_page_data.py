@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from clusterproof.spec.partition import Indices
 from clusterproof.spec.points import Point
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Round, Transcript
-from clusterproof.views.games import Run, point_text, reply_parts, reply_text, shown_runs
+from clusterproof.views.games import Run, both_ends, point_text, reply_parts, reply_text, runs_of
 from clusterproof.views.screen_positions import axis_of
 from clusterproof.views.text import visible
 
@@ -44,9 +44,10 @@ def scene_of(game: Transcript, names: Sequence[object] | None = None) -> Scene:
     """The scene of a game. Points are chosen by need, and then listed in their own order."""
     problem = game.problem
     marked = [p for p in (game.flaw.points if game.flaw else ()) if 0 <= p < problem.m]
-    runs = shown_runs(game.rounds, MOST_STEPS)
-    wanted = _by_need(problem.m, marked, runs)
-    leaders = _leaders(runs, wanted)
+    # Each run is summed up as it comes, since a thousand large proposals would fill the memory.
+    steps = both_ends(map(_step, runs_of(game.rounds)), MOST_STEPS)
+    wanted = _by_need(problem.m, marked, steps)
+    leaders = _leaders(game.rounds, steps, wanted)
     changed = np.diff(leaders, axis=0, prepend=ALONE) != 0
     texts = _texts(problem, wanted.tolist(), changed.sum(axis=0).tolist())
     columns = wanted[: len(texts)].argsort()
@@ -62,43 +63,47 @@ def scene_of(game: Transcript, names: Sequence[object] | None = None) -> Scene:
         "target": game.target and [game.target.labels[index] for index in drawn],
         "marked": sorted({*marked} & {*drawn}),
         "axes": list(map(axis_of, coordinates)),
-        "steps": list(map(_step, runs, leaders[:, columns], changed[:, columns])),
+        "steps": list(map(_with_moves, steps, leaders[:, columns], changed[:, columns])),
     }
     return Scene(data, list(_omissions(game, data, len({*marked}))))
 
 
-def _named(played: Round) -> list[int]:
-    """The least point of each cluster that the reply names."""
-    _, clusters = reply_parts(played.reply)
-    return [int(min(cluster)) for cluster in clusters if cluster in played.proposal]
+class _Step(NamedTuple):
+    """One run of identical rounds. `named` has the least point of each cluster in the reply."""
+
+    first: int
+    last: int
+    clusters: int
+    kind: str
+    reply: str
+    named: list[int]
 
 
-def _step(run: Run, leaders: Indices, moved: Flags) -> dict[str, object]:
-    """One run of rounds, with the drawn points that have `moved` since the run before."""
-    return {
-        "first": run.first,
-        "last": run.last,
-        "clusters": len(run.played.proposal),
-        "kind": reply_parts(run.played.reply)[0],
-        "reply": reply_text(run.played.reply),
-        "named": _named(run.played),
-        "moved": moved.nonzero()[0].tolist(),
-        "to": leaders[moved].tolist(),
-    }
+def _step(run: Run) -> _Step:
+    proposal, reply = run.played.proposal, run.played.reply
+    kind, clusters = reply_parts(reply)
+    named = [int(min(cluster)) for cluster in clusters if cluster in proposal]
+    return _Step(run.first, run.last, len(proposal), kind, reply_text(reply), named)
 
 
-def _by_need(m: int, marked: list[int], runs: list[Run]) -> Indices:
+def _with_moves(step: _Step, leaders: Indices, moved: Flags) -> dict[str, object]:
+    """The step, with the drawn points that have `moved` since the step before."""
+    return step._asdict() | {"moved": moved.nonzero()[0].tolist(), "to": leaders[moved].tolist()}
+
+
+def _by_need(m: int, marked: list[int], steps: list[_Step]) -> Indices:
     """Offending points, then one of each cluster that a reply names, then a random sample."""
-    named = [point for run in reversed(runs) for point in _named(run.played)]
+    named = [point for step in reversed(steps) for point in step.named]
     others = random.Random(0).sample(range(m), min(m, MOST_POINTS))
     return np.array([*dict.fromkeys([*marked[: MOST_POINTS // 2], *named, *others])][:MOST_POINTS])
 
 
-def _leaders(runs: list[Run], points: Indices) -> Indices:
-    """For each run and each of the points, the least point of its cluster, or `ALONE`."""
-    table = np.empty((len(runs), len(points)), dtype=np.intp)
-    for row, run in zip(table, runs, strict=True):
-        leaders = run.played.proposal.leaders
+def _leaders(rounds: Sequence[Round], steps: list[_Step], points: Indices) -> Indices:
+    """For each step and each of the points, the least point of its cluster, or `ALONE`."""
+    starts = {step.first for step in steps}
+    shown = (each.proposal.leaders for number, each in enumerate(rounds, 1) if number in starts)
+    table = np.empty((len(steps), len(points)), dtype=np.intp)
+    for row, leaders in zip(table, shown, strict=True):
         row[:] = np.where(np.bincount(leaders)[leaders[points]] > 1, leaders[points], ALONE)
     return table
 

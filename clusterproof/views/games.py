@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeVar, assert_never
 
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.partition import Cluster
@@ -13,6 +13,8 @@ from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split
 from clusterproof.spec.transcript import Round, Transcript
 from clusterproof.views.text import Line, Span
+
+T = TypeVar("T")
 
 MOST_POINTS = 40
 MOST_ROUNDS = 30
@@ -47,13 +49,13 @@ class Run(NamedTuple):
     played: Round
 
 
-def shown_runs(rounds: Iterable[Round], most: int) -> list[Run]:
-    """The runs of identical rounds. Past `most` of them, those in the middle are left out."""
-    runs = _runs(rounds)
-    return [*islice(runs, most // 2), *deque(runs, most // 2)]
+def both_ends(items: Iterator[T], most: int) -> list[T]:
+    """The items. Past `most` of them, those in the middle are left out."""
+    return [*islice(items, most // 2), *deque(items, most // 2)]
 
 
-def _runs(rounds: Iterable[Round]) -> Iterator[Run]:
+def runs_of(rounds: Iterable[Round]) -> Iterator[Run]:
+    """The runs of identical rounds."""
     last = 0
     for played, repeats in groupby(rounds):
         first, last = last + 1, last + sum(1 for _ in repeats)
@@ -62,7 +64,7 @@ def _runs(rounds: Iterable[Round]) -> Iterator[Run]:
 
 def _round_lines(game: Transcript, marked: Collection[int]) -> Iterator[Line]:
     width, shown = len(str(game.queries)), 0
-    for first, last, played in shown_runs(game.rounds, MOST_ROUNDS):
+    for first, last, played in both_ends(runs_of(game.rounds), MOST_ROUNDS):
         if first > shown + 1:
             yield [Span(f"… {first - shown - 1:,} more rounds", "dim")]
         title, shown = f"round {first:<{width}}  ", last

@@ -46,30 +46,38 @@ def best_learner(concepts: ConceptClass, contract: Contract = TRUTHFUL) -> Facto
     """The default learner for the class: its own, or else `Halving`."""
     concepts, contract = as_concepts(concepts), as_contract(contract)
     noiseless = type(contract) is Noisy and contract.eta == 1
-    rule = type(TRUTHFUL if noiseless else contract)
+    rule = TRUTHFUL if noiseless else contract
     if own := _own_learner(type(concepts), rule):
         return own
     general = learner_named(GENERAL)
-    if any(type(declared.contract) is rule for declared in claims_of(general)):
+    if any(_speaks_for(declared.contract, rule) for declared in claims_of(general)):
         return general
     served = sorted(name for name, kind in built_in_classes().items() if _own_learner(kind, rule))
     others = f", or one of the classes {', '.join(served)}" if served else ""
-    named = repr(contract) if rule is Noisy else rule.__name__
     raise WrongClass(
-        f"no shipped learner handles {concepts!r} under {named}; use the truthful contract{others}"
+        f"no shipped learner handles {concepts!r} under {contract!r}; "
+        f"use the truthful contract{others}"
     )
 
 
-def _own_learner(kind: type[ConceptClass], rule: type[Contract]) -> Factory | None:
-    """The default for this very class, not for one that it derives from, under such contracts."""
+def _speaks_for(declared: Contract, rule: Contract) -> bool:
+    """Whether claims under one contract make a learner the default under the other.
+
+    Claims under any `Noisy` do for all of them, since the ledger tries those defaults at other η.
+    """
+    return declared == rule or type(declared) is type(rule) is Noisy
+
+
+def _own_learner(kind: type[ConceptClass], rule: Contract) -> Factory | None:
+    """The default for this very class, not for one that it derives from, under this contract."""
     declared = [
         (learner, each)
         for learner in _defaults_naming(kind)
         for each in claims_of(learner)
         if type(each.concepts) is kind
     ]
-    found = {learner for learner, each in declared if type(each.contract) is rule}
-    if not found and rule is Noisy:  # a noisy merge of two pure clusters is true
+    found = {learner for learner, each in declared if _speaks_for(each.contract, rule)}
+    if not found and type(rule) is Noisy:  # a noisy merge of two pure clusters is true
         found = {
             learner
             for learner, each in declared
@@ -78,7 +86,7 @@ def _own_learner(kind: type[ConceptClass], rule: type[Contract]) -> Factory | No
     if len(found) > 1:
         raise TypeError(
             f"{' and '.join(sorted(map(name_of, found)))} each claim to be the default for "
-            f"{kind.__name__} under {rule.__name__}; set is_default = False on all but one"
+            f"{kind.__name__} under {rule!r}; set is_default = False on all but one"
         )
     return found.pop() if found else None
 

@@ -106,7 +106,8 @@ def _solvable(problem: Problem) -> Problem:
     if noisy or not is_by_quorum(problem.contract):
         raise InputError(
             f"optimal() solves the game against a truthful teacher, not {problem.contract!r}; "
-            "pass problem.under(Truthful()) for a lower bound on the noisy game"
+            "pass problem.under(Truthful()), which bounds from below any game whose teacher "
+            "has more replies to choose from"
         )
     return problem
 

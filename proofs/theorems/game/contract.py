@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clusterproof.impl.teachers.turn import Turn
 from clusterproof.impl.version_space import VersionSpace
@@ -20,8 +20,8 @@ from clusterproof.proofs.ledger.entry import Entry, entry, exhaustive, refuted
 from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.concepts.concept_class import partitions
-from clusterproof.spec.contract import Contract, Noisy, Truthful
-from clusterproof.spec.legal_replies import legal_replies
+from clusterproof.spec.contract import Contract, Noisy, Truthful, description
+from clusterproof.spec.legal_replies import is_legal, legal_replies
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Merge, Reply, Split
@@ -150,12 +150,47 @@ def compare(tables: Iterable[Table]) -> Finding:
 
 
 _Tables = Callable[[Contract, Fraction], Iterable[Table]]
+_METHOD = "enumeration, against a second statement of the contract"
 _FORMS = "`allows`, `legal_replies`, `Turn` and `VersionSpace` give just the definition's replies"
+
+
+def stated_again(
+    contracts: Sequence[Contract], definition: Callable[[Any, Partition, Partition], set[Reply]]
+) -> Entry:
+    """The entry for a further built-in contract, tried on these instances of it.
+
+    `definition(contract, proposal, target)` gives the legal replies, in other words than its code.
+    """
+
+    def decide() -> Finding:
+        cases = [
+            (p, t)
+            for m in range(1, MOST_POINTS + 1)
+            for p, t in product(partitions(m, m), repeat=2)
+        ]
+        for contract in contracts:
+            parameters = {k: v for k, v in description(contract).items() if k != "name"}
+            if type(contract)(**parameters) != contract:
+                return refuted(f"{contract!r} is not made again by its saved {parameters}")
+            for proposal, target in cases:
+                given = {
+                    r for r in well_formed(proposal) if is_legal(contract, r, proposal, target)
+                }
+                if differing := given ^ definition(contract, proposal, target):
+                    return refuted(
+                        f"{contract!r} and its definition differ on {min(differing, key=repr)!r}; "
+                        f"the proposal is {proposal!r} and the target {target!r}"
+                    )
+        summary = f"{len(cases):,} choices of proposal and target, under each of {contracts}"
+        return exhaustive(summary, cases=len(cases) * len(contracts), max_m=MOST_POINTS)
+
+    statement = f"it allows just the definition's replies, on up to {MOST_POINTS} points"
+    return entry(f"contract.{contracts[0].name}.as_defined", statement, decide, method=_METHOD)
 
 
 def _entries(name: str, tables: _Tables, etas: Sequence[Fraction], where: str) -> list[Entry]:
     """One for the truthful teacher, and one for the noisy teachers with these values of η."""
-    compared = partial(entry, method="enumeration, against a second statement of the contract")
+    compared = partial(entry, method=_METHOD)
     return [
         compared(
             f"contract.truthful.{name}",

@@ -1,12 +1,17 @@
-"""Nothing is left out of the ledger: no file, learner or class, and no result from the index."""
+"""Nothing is left out of the ledger: no file, learner, class, contract or result."""
 
 from __future__ import annotations
 
 import ast
+import inspect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 
+import clusterproof
+from clusterproof import spec
+from clusterproof.impl import learners
 from clusterproof.impl.learners.registry import LEARNERS
 from clusterproof.proofs.ledger.branch_probes import imported_by
 from clusterproof.proofs.ledger.catalogue import declared, theorem_files
@@ -19,7 +24,12 @@ from clusterproof.proofs.theorems.shipped.declaration import (
     shipped_candidates,
 )
 from clusterproof.proofs.verdicts import Finding
+from clusterproof.spec.claims import claims_of
+from clusterproof.spec.concepts.concept_class import snake_case
+from clusterproof.spec.concepts.registry import built_in_classes, modules_in
+from clusterproof.spec.contract import Contract
 from clusterproof.spec.learner import name_of
+from clusterproof.spec.support.stand_ins import ContractStandIn
 
 ENTRIES = Topic()
 
@@ -70,6 +80,34 @@ def _declarations_left_out(ids: Sequence[str]) -> Iterator[str]:
             )
 
 
+def _defined_in(*packages: ModuleType) -> Iterator[tuple[str, type]]:
+    """The public classes that the modules of these packages define."""
+    for module in (each for package in packages for each in modules_in(package)):
+        for name, kind in inspect.getmembers(module, inspect.isclass):
+            if kind.__module__ == module.__name__ and not name.startswith("_"):
+                yield name, kind
+
+
+def _exports_left_out(ids: Sequence[str]) -> Iterator[str]:
+    """Learners, and contracts in saved games, are found by their exports."""
+    defined = dict(_defined_in(spec, learners))
+    contracts = {
+        name: kind
+        for name, kind in defined.items()
+        if issubclass(kind, Contract) and kind not in (Contract, ContractStandIn)
+    }
+    classes = (kind.__name__ for kind in built_in_classes().values())
+    for name in (*classes, *contracts, *(name for name in defined if claims_of(defined[name]))):
+        if name not in dir(clusterproof):
+            yield f"{name} is built in, so it needs a line in clusterproof/__init__.pyi"
+    for name in contracts:
+        if not any(claim.startswith(f"contract.{snake_case(name)}.") for claim in ids):
+            yield (
+                f"the contract {name} needs a second statement; write "
+                f"ENTRIES = [stated_again([{name}(…)], definition)] in a file under proofs/theorems"
+            )
+
+
 def _results_out_of_place(ids: Sequence[str]) -> Iterator[str]:
     yield from (f"{n} results are named {claim}" for claim, n in Counter(ids).items() if n > 1)
     index = Index()
@@ -83,14 +121,16 @@ def _results_out_of_place(ids: Sequence[str]) -> Iterator[str]:
 
 @ENTRIES.claim(
     "ledger.complete",
-    "each file of theorems is used, each shipped learner and its classes are declared to the "
-    "ledger, and each result has an id of its own and a place in the index",
+    "each file of theorems is used, each built-in learner, class and contract is exported, "
+    "what the learners use is declared to the ledger, and each result has an id of its own and a "
+    "place in the index",
     method="enumeration",
     seconds=0.5,
 )
 def _nothing_is_left_out() -> Finding:
     ids = [heading.claim for entry in declared(Entry) for heading in entry.headings]
-    if omissions := [*_files_left_out(), *_declarations_left_out(ids), *_results_out_of_place(ids)]:
+    omissions = [*_files_left_out(), *_declarations_left_out(ids), *_exports_left_out(ids)]
+    if omissions := [*omissions, *_results_out_of_place(ids)]:
         return unknown("\n".join(omissions))
     summary = f"{len(LEARNERS)} learners and {len(ids)} results"
     return exhaustive(summary, learners=len(LEARNERS), results=len(ids))

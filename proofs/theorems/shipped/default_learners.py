@@ -82,10 +82,12 @@ def _name_of_default(concepts: ConceptClass, contract: Contract) -> str | None:
 )
 def _defaults_finish() -> Finding:
     cases = _cases()
-    kinds = {type(problem.concepts) for problem, _ in cases}
-    for concepts in (each.claims.concepts for each in shipped_candidates()):
-        if type(concepts) not in kinds:
-            return unknown(f"no default is documented for {concepts!r}; add a problem to {_ADVICE}")
+    kinds = {(type(problem.concepts), problem.contract) for problem, _ in cases}
+    for claims in (each.claims for each in shipped_candidates()):
+        concepts, contract = claims.concepts, _contracts_like(claims.contract)[0]
+        if (type(concepts), contract) not in kinds and _name_of_default(concepts, contract):
+            game = f"{concepts!r} under {contract!r}"
+            return unknown(f"no default is documented for {game}; add a problem to {_ADVICE}")
     shapes, games, refusals = Counter[Size](), 0, 0
     for problem, documented in cases:
         concepts, contract = problem.concepts, problem.contract

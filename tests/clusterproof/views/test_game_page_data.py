@@ -1,10 +1,12 @@
 import random
+import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import clusterproof as cp
+from benchmarks.topics.pages import following_merges
 from clusterproof.spec.transcript import Flaw
 from clusterproof.views import game_page_data
 from clusterproof.views.bound_chart import bound_chart
@@ -98,3 +100,14 @@ def test_every_mark_of_a_chart_is_inside_it(m, bound):
     assert chart.y.end <= min(found, claimed) < max(found, claimed) <= chart.y.start
     assert (claimed < found) == (bound > 2)
     assert 2 <= len(chart.y.ticks()) <= 10
+
+
+def test_the_proposals_of_a_long_game_are_not_all_held_at_once():
+    game = following_merges(40_000, 200)
+    tracemalloc.start()
+    try:
+        scene_of(game)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < game.queries * game.rounds[0].proposal.leaders.nbytes / 2

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ class Noisier(cp.Noisy):
 @pytest.mark.parametrize("concepts", [cp.Parity(), cp.Intervals(), cp.AllPartitions()])
 def test_another_kind_of_contract_is_refused_by_name(concepts, contract):
     with pytest.raises(
-        WrongClass, match=f"under {type(contract).__name__}; use the truthful contract$"
+        WrongClass, match=re.escape(f"under {contract!r}; use the truthful contract") + "$"
     ):
         best_learner(concepts, contract)
 
@@ -66,6 +67,13 @@ def test_another_kind_of_contract_gets_the_learner_with_claims_under_it(monkeypa
     declared = cp.claims(cp.Intervals(), contract=Lenient())
     monkeypatch.setattr(cp.ClusterNoisyIntervals, "__clusterproof_claims__", (declared,))
     assert best_learner(cp.Intervals(), Lenient()) is cp.ClusterNoisyIntervals
+
+
+def test_claims_under_one_parameter_make_no_default_for_another(monkeypatch):
+    declared = cp.claims(cp.Intervals(), contract=Noisier("3/4"))
+    monkeypatch.setattr(cp.ClusterNoisyIntervals, "__clusterproof_claims__", (declared,))
+    with pytest.raises(WrongClass):
+        best_learner(cp.Intervals(), Noisier("1/2"))
 
 
 def test_choosing_a_learner_loads_no_library_that_only_others_need():

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import clusterproof as cp
+from clusterproof.impl.learners import halving
 from clusterproof.proofs import theorems
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.ledger.catalogue import declared, theorem_files
@@ -16,6 +18,8 @@ from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.paper_index import Index
 from clusterproof.proofs.theorems.algorithm1 import code_checks as linear
 from clusterproof.proofs.theorems.earlier_learners import rectangles
+from clusterproof.proofs.theorems.game.contract import legal, stated_again
+from clusterproof.spec import contract
 
 ENTRY = """
 from clusterproof.proofs.ledger.entry import entry, sampled
@@ -102,7 +106,7 @@ def shipped(**changes):
         ("ENTRIES", rectangles.ENTRIES[2:], "ledger.complete", "Specified(Rectangles(), "),
         ("STATEMENT", None, "ledger.complete", '"ClusterRectangles.*")'),
         ("LEARNER", shipped(bounds={}), "bounds.as_stated", "bounds={'S + (S + 1)^d"),
-        ("LEARNER", shipped(default_on=()), "defaults.finish", "for Rectangles(); add a problem"),
+        ("LEARNER", shipped(default_on=()), "defaults.finish", "Rectangles() under Truthful()"),
     ],
 )
 def test_what_a_learners_file_forgets_is_named(monkeypatch, name, value, claim, says):
@@ -121,3 +125,29 @@ def test_a_class_that_takes_arguments_is_not_skipped(monkeypatch):
     monkeypatch.delattr(linear, "SMALL_FIELDS")
     finding = decide("counting.between_the_bounds")
     assert finding.verdict == "unknown" and "WithParameters([Linear(…)])" in finding.detail
+
+
+@pytest.mark.parametrize(
+    ("module", "base", "says"),
+    [
+        (contract, cp.Noisy, "Mine is built in, so it needs a line in clusterproof/__init__.pyi"),
+        (contract, cp.Noisy, "stated_again([Mine(…)], definition)"),
+        (halving, cp.Halving, "Mine is built in"),
+    ],
+)
+def test_a_contract_or_a_learner_that_is_only_defined_is_named(monkeypatch, module, base, says):
+    mine = type("Mine", (base,), {"__module__": module.__name__})
+    monkeypatch.setattr(module, "Mine", mine, raising=False)
+    if base is cp.Halving:
+        cp.claims(cp.Parity())(mine)
+    assert says in decide("ledger.complete").detail
+
+
+def test_a_contract_is_held_to_its_second_statement_and_to_its_parameters(monkeypatch):
+    def verdict(definition):
+        return stated_again([cp.Noisy("1/2")], definition).decide()[0].verdict
+
+    assert verdict(lambda noisy, *game: legal(*game, noisy.eta)) == "exhaustive"
+    assert verdict(lambda noisy, *game: legal(*game, 1)) == "refuted"
+    monkeypatch.setattr(cp.Noisy, "parameters", property(lambda self: {"eta": self.eta / 2}))
+    assert verdict(lambda noisy, *game: legal(*game, noisy.eta)) == "refuted"
