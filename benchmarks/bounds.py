@@ -17,6 +17,7 @@ from clusterproof.proofs.ledger.learner_entries import subject_of
 from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.invariants import QueryBound
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "learners.md"
@@ -62,7 +63,8 @@ def rows() -> list[Row]:
         if has_bound and subject_of(learner) is Subject.CODE:
             concepts = claims.concepts
             size = Size(USUAL_POINTS, concepts.dims[:2][-1], concepts.k_values[:3][-1])
-            others.append(Row(concepts.name.replace("_", " "), name, "not recorded", size))
+            under = "" if claims.contract == TRUTHFUL else f", `{claims.contract!r}`"
+            others.append(Row(f"`{concepts!r}`{under}", name, "not recorded", size))
     return [*ROWS, *others]
 
 

@@ -70,7 +70,8 @@ class Claims:
         earlier = claims_of(as_factory(factory))
         if any(other.slug == self.slug for other in earlier):
             raise InputError(
-                f"{name_of(factory)} has claims() twice on {self.slug}; combine the two"
+                f"{name_of(factory)} has claims() twice on {self.slug}; combine the two or, if "
+                "they are on different classes, give each class its own `slug`"
             )
         setattr(factory, _ATTRIBUTE, (self, *earlier))
         CLAIMED.note((factory, sys._getframe(1).f_globals.get("__name__")))

@@ -25,7 +25,7 @@ from clusterproof.proofs.theorems.shipped.declaration import (
 )
 from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.claims import claims_of
-from clusterproof.spec.concepts.concept_class import snake_case
+from clusterproof.spec.concepts.concept_class import ConceptClass, snake_case
 from clusterproof.spec.concepts.registry import built_in_classes, modules_in
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.learner import name_of
@@ -78,6 +78,16 @@ def _declarations_left_out(ids: Sequence[str]) -> Iterator[str]:
                 f"{concepts!r} has a learner, so needs a second statement; write "
                 f"ENTRIES += Specified({concepts!r}, definition, dims, ks).entries() {_WHERE}"
             )
+        if not _is_remade(concepts):
+            yield f"a saved game of {concepts!r} would not open as one; define its `parameters`"
+
+
+def _is_remade(concepts: ConceptClass) -> bool:
+    """Whether the name and the parameters in a saved game give the same class again."""
+    try:
+        return bool(built_in_classes()[concepts.name](**concepts.parameters) == concepts)
+    except (KeyError, TypeError):
+        return False
 
 
 def _defined_in(*packages: ModuleType) -> Iterator[tuple[str, type]]:

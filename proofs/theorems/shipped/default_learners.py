@@ -94,7 +94,8 @@ def _defaults_finish() -> Finding:
         name = _name_of_default(concepts, contract)
         default = f"the default for {concepts!r} under {contract!r} is {name or 'a refusal'}"
         if name != documented:
-            return refuted(f"{default}, and should be {documented or 'a refusal'}, by {_ADVICE}")
+            wrong = f"{default}, and should be {documented or 'a refusal'}"
+            return refuted(f"{wrong}. If it is right, add such a problem to {_ADVICE}")
         if name is None:
             refusals += 1
             continue

@@ -151,3 +151,8 @@ def test_a_contract_is_held_to_its_second_statement_and_to_its_parameters(monkey
     assert verdict(lambda noisy, *game: legal(*game, 1)) == "refuted"
     monkeypatch.setattr(cp.Noisy, "parameters", property(lambda self: {"eta": self.eta / 2}))
     assert verdict(lambda noisy, *game: legal(*game, noisy.eta)) == "refuted"
+
+
+def test_a_class_that_a_saved_game_would_lose_an_argument_of_is_named(monkeypatch):
+    monkeypatch.setattr(cp.Linear, "parameters", {})
+    assert "Linear(3) would not open as one" in decide("ledger.complete").detail
