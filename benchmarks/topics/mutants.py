@@ -16,6 +16,7 @@ from pathlib import Path
 
 from benchmarks.measure import Figure
 from benchmarks.mutation import judges, mutants
+from clusterproof.impl.learners.registry import learner_named
 
 PACKAGE = Path(__file__).resolve().parents[2] / "clusterproof"
 SURVIVORS = Path(__file__).with_name("survivors.toml")
@@ -58,7 +59,16 @@ def population():
     sources = {file: (PACKAGE / file).read_text(encoding="utf-8") for file in files}
     spared = judges(sources.values())
     found = {file: mutants(file, source, spared) for file, source in sources.items()}
-    return {learner: [m for file in each for m in found[file]] for learner, each in FILES.items()}
+    return {
+        learner: [m for file in each for m in found[file] if not _is_of_another(m, learner)]
+        for learner, each in FILES.items()
+    }
+
+
+def _is_of_another(mutant, learner):
+    """Whether the mutant is in a learner that shares this one's file, and is no base of it."""
+    owner = mutant.name.split()[1].partition(".")[0]
+    return owner in FILES and not issubclass(learner_named(learner), learner_named(owner))
 
 
 def sample():

@@ -236,8 +236,8 @@ def _transcript(saved: _Game, given: Contract | None) -> Transcript:
         clusters = saved.rounds[-1].proposal
     target = None
     if clusters is not None:
-        foreign = isinstance(concepts, ClassStandIn)
-        target = Partition(clusters, problem.m) if foreign else problem.target(clusters)
+        unchecked = isinstance(concepts, ClassStandIn)
+        target = Partition(clusters, problem.m) if unchecked else problem.target(clusters)
     rounds: list[Round] = []
     for number, each in enumerate(saved.rounds, 1):
         try:

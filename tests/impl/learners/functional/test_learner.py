@@ -61,3 +61,13 @@ def test_a_copy_of_the_functional_learner_plays_on_by_itself():
     twin.observe(cp.Merge(frozenset({0}), frozenset({1})))
     assert twin.propose() == cp.Partition([[0, 1], [2, 3]])
     assert learner.propose() == cp.Partition.singletons(4)
+
+
+def test_a_copy_of_a_subclass_shares_none_of_its_lists():
+    class Remembering(cp.ClusterFunctional):
+        pass
+
+    learner = Remembering(cp.Problem([[0], [1]], cp.Parity()))
+    learner.heard = []
+    copy.deepcopy(learner).heard.append("a reply")
+    assert learner.heard == []

@@ -29,3 +29,9 @@ def test_the_sieve_misses_no_subspace(dim, wanted, chunk, monkeypatch):
 def test_the_sieve_clears_points_in_general_position():
     vectors = np.random.default_rng(0).integers(0, PRIME, (60, 6))
     assert candidate_sets(vectors, 4, 9, StepBudget()) == []
+
+
+def test_vertical_and_zero_vectors_have_no_slope_to_divide_by():
+    x, y = np.array([[0, 0, 1, 2, 0], [1, 5, 3, 1, 0]])
+    flags = modular_sieve._maybe_parallel(np.zeros(5, dtype=np.intp), x, y)
+    assert flags.tolist() == [True, True, False, False, True]
