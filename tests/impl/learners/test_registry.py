@@ -33,8 +33,10 @@ def test_other_classes_get_halving_or_a_refusal():
     assert best_learner(cp.Linear(2)) is best_learner(cp.Linear(49)) is cp.ClusterFunctional
     assert best_learner(cp.Parity(), cp.Noisy("1/2")) is cp.ClusterFunctional
     assert best_learner(cp.HalfSpaces(), cp.Noisy(1)) is cp.ClusterHalfSpaces
-    with pytest.raises(WrongClass, match=r"handles HalfSpaces.* classes hyperplanes, intervals, l"):
+    with pytest.raises(WrongClass, match="handles HalfSpaces") as refusal:
         best_learner(cp.HalfSpaces(), cp.Noisy("1/2"))
+    served = set(str(refusal.value).partition("one of the classes ")[2].split(", "))
+    assert served >= {"hyperplanes", "intervals", "linear", "parity"} and "rectangles" not in served
 
 
 def test_two_defaults_for_one_class_are_an_error(monkeypatch):
