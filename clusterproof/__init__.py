@@ -6,15 +6,19 @@ Each public name is imported when it is first used, so importing the package cos
 
 __version__ = "0.1.0"
 
+_HOMES: dict[str, str] = {}
+
 
 def _homes() -> dict[str, str]:
-    """Each public name, and the module that it comes from."""
+    """Each public name, and the module that it comes from. The stub is read once."""
     import ast
     import pathlib
 
-    stub = ast.parse(pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
-    imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
-    return {alias.name: str(node.module) for node in imports for alias in node.names}
+    if not _HOMES:
+        stub = ast.parse(pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
+        imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
+        _HOMES.update({alias.name: str(node.module) for node in imports for alias in node.names})
+    return _HOMES
 
 
 def __getattr__(name: str) -> object:

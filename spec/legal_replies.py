@@ -15,6 +15,7 @@ from clusterproof.spec.contract import TRUTHFUL, Contract, description, is_by_qu
 from clusterproof.spec.errors import InputError, Undecided, whole
 from clusterproof.spec.partition import Cluster, Partition, Proposal
 from clusterproof.spec.replies import Accept, Merge, Reply, Split, is_well_formed
+from clusterproof.spec.support.user_code import is_ours
 
 T = TypeVar("T")
 
@@ -25,11 +26,11 @@ def as_contract(contract: object, m: int = 1) -> Contract:
         raise InputError(f"call the contract: write {contract.__name__}(), with parentheses")
     if not isinstance(contract, Contract):
         raise InputError(f"contract must be Truthful(), Noisy(eta) or a Contract; got {contract!r}")
-    if _is_ours(type(contract)):  # built in, or a stand-in
+    if is_ours(type(contract)):  # built in, or a stand-in
         return contract
     description(contract)  # refuses parameters that could not be saved
     # A misspelt method would otherwise give a pass for another teacher, under this one's name.
-    own = filterfalse(_is_ours, type(contract).__mro__)
+    own = filterfalse(is_ours, type(contract).__mro__)
     if not any({"allows", "quorum"} & vars(each).keys() for each in (contract, *own)):
         raise InputError(
             f"{contract!r} defines neither allows() nor quorum(); define one, or use a built-in "
@@ -46,10 +47,6 @@ def as_contract(contract: object, m: int = 1) -> Contract:
             if whole(name, quorum) > size:
                 raise InputError(f"{name} must be at most {size}; got {quorum}")
     return contract
-
-
-def _is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("clusterproof.")
 
 
 def is_legal(contract: Contract, reply: Reply, proposal: Partition, target: Partition) -> bool:

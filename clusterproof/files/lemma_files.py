@@ -19,7 +19,7 @@ from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.export_smtlib import Query
 from clusterproof.proofs.ledger.theorem_entries import tested, theorem
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.support.user_code import unused_name
+from clusterproof.spec.support.user_code import is_ours, unused_name
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)
 _NOT_Z3 = (
@@ -44,7 +44,7 @@ def _entries_in(file: str) -> Sequence[Entry]:
     values, defined = _run(file)
     _require_all_defined(file, values, [function for _, function in defined])
     # The package's own facts are defined on import too, and are the ledger's to decide.
-    facts = [fact for fact, body in defined if not str(body.__module__).startswith("clusterproof.")]
+    facts = [fact for fact, body in defined if not is_ours(body)]
     ids, stem = _ids(values, facts), Path(file).stem
     if not ids:
         raise InputError(

@@ -13,6 +13,7 @@ from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Accept, Reply, Split
+from clusterproof.spec.support.user_code import is_ours
 from clusterproof.spec.transcript import Round, Transcript
 
 
@@ -57,8 +58,7 @@ class Session:
 
     def _always_pure(self) -> bool:
         """Whether this is a shipped learner whose proposals, on this class, are always pure."""
-        shipped = getattr(self._factory, "__module__", "").startswith("clusterproof.")
-        return shipped and any(
+        return is_ours(self._factory) and any(
             own.concepts == self.problem.concepts and pure in own.invariants and not own.assuming
             for own in claims_of(self._factory)
         )

@@ -14,6 +14,7 @@ from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.errors import InputError, TooLarge
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.points import Points, as_points
+from clusterproof.spec.support.user_code import is_ours
 
 MAX_TARGETS = 100_000
 #: On more points than this, listing the targets would keep a person waiting.
@@ -80,7 +81,7 @@ class ConceptClass(ABC):
     @property
     def built_in(self) -> bool:
         """Whether the class comes with this package, so that none of a user's code is in it."""
-        return type(self).__module__.startswith("clusterproof.")
+        return is_ours(type(self))
 
     @property
     def implied_k(self) -> int | None:

@@ -5,7 +5,7 @@ class Displayable:
     """Shown in Jupyter as its page."""
 
     def _repr_html_(self) -> str:
-        # The one import against the layers, declared in pyproject.toml. Only a notebook gets here.
+        # An import against the layers, declared in pyproject.toml. Only a notebook gets here.
         from clusterproof.views.pages import notebook_html
 
         return notebook_html(self)

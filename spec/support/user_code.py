@@ -32,6 +32,11 @@ class Recorder(Generic[T]):
             self._open.pop()
 
 
+def is_ours(definition: object) -> bool:
+    """Whether this package, and not a user's code, defines the class or the function."""
+    return str(getattr(definition, "__module__", "")).startswith("clusterproof.")
+
+
 def unused_name(name: str, taken: Container[str], separator: str = "-") -> str:
     """The name or, if that is taken, the first of name-2, name-3, … that is not."""
     options = (f"{name}{separator}{number}" if number > 1 else name for number in count(1))

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 
 import clusterproof as cp
+from clusterproof.proofs.ledger.mistake_entries import FollowsMerges
 from clusterproof.proofs.verdicts import Subject
 from clusterproof.spec.transcript import Flaw
 
@@ -60,25 +61,12 @@ def visit(browser, tmp_path):
     assert not trouble
 
 
-class Follower:
-    """Starts from single points, and does as it is told."""
-
-    def __init__(self, problem):
-        self.proposal = cp.Partition.singletons(problem.m)
-
-    def propose(self):
-        return self.proposal
-
-    def observe(self, reply):
-        self.proposal = self.proposal.merged(reply.first, reply.second)
-
-
 @pytest.fixture
 def game_of():
     """A finished game on a sample of the class, with a round for nearly every point."""
 
     def played(concepts, m, dim, k=None):
-        return cp.play(Follower, *cp.sample(concepts, m, dim, k, seed=1), teacher="random")
+        return cp.play(FollowsMerges, *cp.sample(concepts, m, dim, k, seed=1), teacher="random")
 
     return played
 
