@@ -10,8 +10,8 @@ import inspect
 import math
 import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple, final
 
@@ -22,6 +22,7 @@ from clusterproof.spec.learner import name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.replies import Rejection
+from clusterproof.spec.transcript import Round
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,18 @@ class Step:
     proposal: Partition
     previous: Partition | None
     reply: Rejection | None
+    #: The earlier rounds, oldest first. The last of them is `previous` with `reply`.
+    history: Sequence[Round] = field(default=(), repr=False)
+
+    @property
+    def queries(self) -> int:
+        """The number of proposals made so far, this one included."""
+        if self.previous is not None and not self.history:
+            raise InputError(
+                "this Step is past the first round and has no history, so its queries cannot be "
+                "counted; build it with history=[…], the earlier rounds"
+            )
+        return len(self.history) + 1
 
 
 class Violation(NamedTuple):

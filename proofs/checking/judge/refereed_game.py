@@ -26,6 +26,7 @@ from clusterproof.spec.errors import (
     Unlistable,
     WrongClass,
 )
+from clusterproof.spec.history import History
 from clusterproof.spec.invariants import FINISHES, PARTITIONS, Step
 from clusterproof.spec.legal_replies import is_legal
 from clusterproof.spec.partition import Partition
@@ -169,7 +170,8 @@ def _play(
         if referee.potentials:
             game.uphold(referee.on_learner(learner, levels))
         if referee.step_invariants:
-            step = Step(problem, target, learner, current.proposal, previous, reply)
+            history = History(game.rounds, len(game.rounds) - 1)
+            step = Step(problem, target, learner, current.proposal, previous, reply, history)
             game.uphold(referee.on_step(step))
         if keys is not None:
             keys.record(key_of(learner), current.proposal)

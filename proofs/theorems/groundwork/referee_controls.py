@@ -185,6 +185,9 @@ def _potentials() -> Iterator[Control]:
 
 def _is_told_the_game(step: Step) -> bool:
     learner = step.learner
+    replies = [each.reply for each in step.history]
+    if step.queries != len(learner.heard) + 1 or replies != learner.heard:
+        return False
     if not learner.heard:
         return step.previous is None and step.reply is None and len(step.proposal) == PROBLEM.m
     return (
@@ -206,6 +209,8 @@ def _predicates() -> Iterator[Control]:
         (REFUTED, "is false in the first round", lambda step: step.previous is not None),
         (REFUTED, "is false in the last round", lambda step: not in_last_round(step)),
         (REFUTED, "is false for one target", lambda s: s.reply != CUE or s.target != TARGET),
+        (GREEN, "allows three queries", lambda step: step.queries <= 3),
+        (REFUTED, "allows two queries", lambda step: step.queries <= 2),
         (UNKNOWN, "returns None", lambda step: None if in_last_round(step) else True),
         (UNKNOWN, "returns 1", lambda step: 1),
         (UNKNOWN, "raises", lambda step: _fail() if in_last_round(step) else True),

@@ -1,7 +1,8 @@
 """The search through every game that a real learner can be led into.
 
 A state is reached by replaying its replies on a fresh learner, and carries the targets that are
-still possible as a bitset. States with equal `state_key()` and equal bitsets are merged.
+still possible as a bitset. States with equal `state_key()` and equal bitsets are merged, unless
+an invariant could tell them apart by how the game got there.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from clusterproof.proofs.checking.judge.referee import Levels, Objection, Refere
 from clusterproof.proofs.checking.judge.repeats import Keys, has_key, key_of, unrepeatable
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import GameError, Undecided
+from clusterproof.spec.history import History, Read
 from clusterproof.spec.invariants import Step
 from clusterproof.spec.learner import Factory
 from clusterproof.spec.partition import Partition
@@ -71,6 +73,8 @@ class State:
 class _Frame:
     state: State
     edges: list[Edge]
+    #: The rounds that led here. They are kept only if an invariant is shown them.
+    earlier: tuple[Round, ...]
     fork: Callable[[], Any] | None = None
 
     @property
@@ -97,7 +101,12 @@ class Search:
     def __post_init__(self) -> None:
         self._mark = announce(self.problem)
         self._path: list[_Frame] = []
-        self._known: dict[tuple[Hashable, int], State] = {}
+        #: The states that have been searched to the end, by `_identity`.
+        self._known: dict[Hashable, State] = {}
+        #: The key and the living targets of each state on the path.
+        self._open: set[tuple[Hashable, int]] = set()
+        #: The most that any invariant has read of a step's history.
+        self._read = Read.NOTHING
         self._keys = Keys()
         self._answers: dict[object, Partition] = {}
         self._edges: dict[tuple[bytes, int], list[Edge]] = {}
@@ -159,7 +168,8 @@ class Search:
         is_first_return = self._replays == 1
         self._replays += max(1, len(self._path) / ROUNDS_PER_REPLAY)
         expected = self._replays
-        if is_first_return and not self._merging:
+        reads_rounds = self._read is Read.ROUNDS
+        if is_first_return and (reads_rounds or not self._merging):
             # The branching along the first game foretells the size of the whole tree.
             leaves = math.prod(len(frame.edges) for frame in self._path)
             expected = max(expected, leaves // HOPELESS)
@@ -192,29 +202,39 @@ class Search:
                 early = key_of(learner)
         proposal = player.propose()
         levels = dict(path[-1].state.levels) if path else {}
-        self._judge(learner, proposal, levels)
+        earlier = self._history()
+        self._judge(learner, proposal, levels, earlier)
         key = None
         if self._keyed:
             key = key_of(learner)
             self._keys.record(key, proposal)
             # A copy is never asked to propose, so it is no use if proposing changes the key.
             self._may_fork = self._may_fork and key == early
-            if self.merge and (known := self._known.get((key, alive))):
-                if not known.longest:
-                    raise Endless("the teacher can lead the learner round in a circle for ever")
+        if self._merging:
+            # No two games have the same rounds, so an invariant that reads them rules merging out.
+            if self._read < Read.ROUNDS and (known := self._known.get(self._identity(key, alive))):
                 self.merges += 1
                 return known
+            if (key, alive) in self._open:
+                raise Endless("the teacher can lead the learner round in a circle for ever")
+            self._open.add((key, alive))
         state = State(proposal, alive, key, levels)
-        if self._keyed:
-            self._known[key, alive] = state
         self.states += 1
         if len(path) >= self.max_rounds:
             raise Endless(f"a game lasted more than {self.max_rounds:,} queries")
-        path.append(_Frame(state, self.edges(state)))
+        path.append(_Frame(state, self.edges(state), earlier))
         if self._merging and self._may_fork and self._replays > FORKS_AFTER:
             with suppress(Exception):
                 path[-1].fork = forker(learner)
         return state
+
+    def _identity(self, key: Hashable, alive: int) -> Hashable:
+        """What a state just past the end of the path must share with another, to be merged.
+
+        A state that was searched before any invariant had counted the queries is the same at every
+        depth. So the merges made until then stand, and the depth matters only from then on.
+        """
+        return (key, alive) if self._read is Read.NOTHING else (key, alive, len(self._path))
 
     def _skip_known(self, frame: _Frame) -> None:
         """Settle, by copies, the next edges that lead to states already searched.
@@ -235,8 +255,8 @@ class Search:
                     frame.fork = None
                     break
                 twin.observe(reply)
-                state = known((twin.state_key(), alive))
-                if state is None or not state.longest:
+                # No copy is made where an invariant sees the step, so the depth cannot matter.
+                if (state := known((twin.state_key(), alive))) is None:
                     break
                 children.append(state)
         except Exception:
@@ -247,6 +267,9 @@ class Search:
     def _leave(self) -> None:
         """Sum up the last state of the path, all of whose children are done, and step back."""
         state = self._path.pop().state
+        if self._merging:
+            self._open.remove((state.key, state.alive))
+            self._known[self._identity(state.key, state.alive)] = state
         # Without merging, subtrees that have turned out the same are summed up and stored once.
         tree = None if self._merging else (state.proposal.key, state.alive, *state.children)
         if tree in self._trees:
@@ -261,7 +284,16 @@ class Search:
         if self._path:
             self._path[-1].state.children.append(state)
 
-    def _judge(self, learner: object, proposal: Partition, levels: Levels) -> None:
+    def _history(self) -> tuple[Round, ...]:
+        """The rounds on the path, if any invariant is to be shown them."""
+        if not (self._path and self.referee.step_invariants):
+            return ()
+        last = self._path[-1]
+        return (*last.earlier, Round(last.state.proposal, last.edge[0]))
+
+    def _judge(
+        self, learner: object, proposal: Partition, levels: Levels, earlier: tuple[Round, ...]
+    ) -> None:
         """Put the referee's questions about this proposal, for all the living targets."""
         referee, alive = self.referee, self._alive
         if referee.pure:
@@ -276,10 +308,12 @@ class Search:
             self._suspect(referee.on_learner(learner, levels), alive)
         if referee.step_invariants:
             last = self._path[-1] if self._path else None
-            before = (last.state.proposal, last.edge[0]) if last else (None, None)
+            previous, reply = (last.state.proposal, last.edge[0]) if last else (None, None)
+            history = History(earlier, len(earlier))
             for target in self.space.members(alive):
-                step = Step(self.problem, target, learner, proposal, *before)
+                step = Step(self.problem, target, learner, proposal, previous, reply, history)
                 self._suspect(referee.on_step(step), self.space.accepting(target))
+            self._read = max(self._read, history.read)
 
     def _suspect(self, objections: Iterator[Objection], targets: int) -> None:
         for objection in objections:
