@@ -77,6 +77,7 @@ from clusterproof.spec.invariants import invariant as invariant
 from clusterproof.spec.invariants import potential as potential
 from clusterproof.spec.invariants import pure as pure
 from clusterproof.spec.invariants import queries_at_most as queries_at_most
+from clusterproof.spec.invariants import same_as as same_as
 from clusterproof.spec.invariants import worst_case as worst_case
 from clusterproof.spec.learner import Learner as Learner
 from clusterproof.spec.legal_replies import legal_replies as legal_replies

@@ -1,7 +1,8 @@
 """What a learner can claim about every game, and what each claim means.
 
 The kinds of invariant differ in what they look at: the proposal, the number of queries, the
-learner, or a whole step. A new invariant is a subclass of `StepInvariant` or of `QueryLimit`.
+learner, a whole step, or another learner. A new invariant is a subclass of `StepInvariant` or of
+`QueryLimit`.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from typing import Any, NamedTuple, final
 import numpy as np
 
 from clusterproof.spec.errors import InputError, whole
-from clusterproof.spec.learner import name_of
+from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.replies import Rejection
@@ -175,12 +176,30 @@ class Predicate(StepInvariant):
 
 @final
 @dataclass(frozen=True)
+class SameAs(Invariant):
+    """Given the same problem and replies, `reference` makes each proposal that the learner does."""
+
+    reference: Factory
+
+    def violation(self, queries: int, proposal: Partition, expected: Partition) -> Violation | None:
+        """Two points that only one of the proposals joins. `expected` is the reference's."""
+        if proposal == expected:
+            return None
+        sides = [("the learner", proposal), (f"the reference {name_of(self.reference)}", expected)]
+        (joins, joined), (parts, parted) = sides[::-1] if proposal.refines(expected) else sides
+        stray = joined.straying(parted).item(0)
+        pair = f"points {joined.leaders.item(stray)} and {stray}"
+        return Violation(f"in round {queries}, {joins} joins {pair}, and {parts} separates them")
+
+
+@final
+@dataclass(frozen=True)
 class RuleOfPlay(Invariant):
     """What every learner claims. The game cannot go on without it, so breaking it ends the game."""
 
 
 #: Every kind that has a meaning. mypy holds the referee to this list, and `claims()` its caller.
-Judgeable = Pure | QueryLimit | Potential | StepInvariant | RuleOfPlay
+Judgeable = Pure | QueryLimit | Potential | StepInvariant | SameAs | RuleOfPlay
 
 pure = Pure("pure", "every proposed cluster lies inside one target cluster")
 PARTITIONS = RuleOfPlay("proposes_partitions", "every proposal is a partition of the points")
@@ -226,6 +245,17 @@ def worst_case(problem: Problem, *, at_most: int, name: str = "worst_case") -> W
     return WorstCase(name, statement, problem, whole("at_most", at_most, 0))
 
 
+def same_as(reference: Factory, *, name: str = "same_as") -> SameAs:
+    """Claim the same proposals as the learner `reference`, given the same problem and replies."""
+    if not callable(reference) or isinstance(reference, Invariant):
+        raise InputError(
+            "same_as takes a learner's class, or a function that makes a learner from a problem, "
+            f"such as same_as(cp.Algorithm1); got {reference!r:.60}"
+        )
+    statement = f"every proposal is the one that {name_of(reference)} makes after the same replies"
+    return SameAs(name, statement, reference)
+
+
 def invariant(holds: Callable[[Step], bool]) -> Predicate:
     """Turn a predicate over a `Step` into an invariant, named and described by the function."""
     _require_function("invariant", holds, "lambda step: len(step.proposal) >= len(step.target)")
@@ -238,7 +268,7 @@ def invariant(holds: Callable[[Step], bool]) -> Predicate:
 
 def as_invariant(claimed: object) -> Judgeable:
     """Return the argument, refusing anything whose meaning is not written down."""
-    if isinstance(claimed, QueryLimit | Potential | StepInvariant):
+    if isinstance(claimed, QueryLimit | Potential | StepInvariant | SameAs):
         return claimed
     if isinstance(claimed, type) and issubclass(claimed, Invariant):
         raise InputError(f"call the invariant: write {claimed.__name__}(…), with parentheses")
@@ -247,7 +277,7 @@ def as_invariant(claimed: object) -> Judgeable:
         return claimed
     raise InputError(
         f"{claimed!r} is not an invariant that can be judged; use pure, queries_at_most(f), "
-        "potential(f), worst_case(...) or a predicate decorated with @invariant"
+        "potential(f), worst_case(...), same_as(Reference) or a predicate decorated with @invariant"
     )
 
 

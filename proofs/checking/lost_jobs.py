@@ -14,12 +14,15 @@ from clusterproof.proofs.checking.judge.journalled_learner import (
     JournalledLearner,
     announce,
     recover,
+    reference_in,
 )
 from clusterproof.proofs.checking.judge.tally import Count, Doubt, Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import STATE_THE_LIMIT
 from clusterproof.proofs.workers.pool import Pool
 from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.proofs.workers.supervisor import Outcome
+from clusterproof.spec.invariants import SameAs
+from clusterproof.spec.learner import Factory
 from clusterproof.spec.transcript import Transcript
 
 #: Doubling the points may make a polynomial learner this many times slower.
@@ -42,42 +45,53 @@ def tally_of_lost_job(
         tally.limits.append(f"the solver {outcome.failure}")
         return tally
     game = recover(outcome.notes, plan.handle.concepts, plan.handle.contract)
-    if game and outcome.waited and sampling and _is_merely_slow(game, outcome.waited, pool, plan):
+    same_as, waited = reference_in(outcome.notes) if game else None, outcome.waited
+    if game and waited and sampling and _is_merely_slow(game, same_as, waited, pool, plan):
         tally.counts[Count.UNFINISHED] += 1
         tally.limits.append(f"a game on {game.problem.m:,} points was too slow to finish")
         return tally
     others = "a claim's function" + ("" if plan.handle.contract.built_in else " or the contract")
     who = f"the learner, or {others}," if game else "the check"
+    who = f"the reference of {same_as}" if same_as else who
     hint = "; if it is only slow, raise the timeout" if outcome.waited else ""
     hint += f". {STATE_THE_LIMIT}" if hint and topping_up else ""
     tally.doubt = Doubt(f"{who} {outcome.failure}{hint}", game)
     return tally
 
 
-def _is_merely_slow(game: Transcript, waited: float, pool: Pool, plan: JobPlan) -> bool:
+def _is_merely_slow(
+    game: Transcript, same_as: str | None, waited: float, pool: Pool, plan: JobPlan
+) -> bool:
     """Whether half of these points are slow already, so that the silence is no sudden jump."""
     if game.problem.m < LEAST_POINTS_TO_HALVE:
         return False
-    half = pool.submit(plan.job(_seconds_on_half, game)).result()
+    half = pool.submit(plan.job(_seconds_on_half, game, same_as)).result()
     return half.failure is None and (half.value or 0) > waited / SLOWER_ON_DOUBLING
 
 
-def _seconds_on_half(candidate: Candidate, game: Transcript) -> float:
+def _seconds_on_half(candidate: Candidate, game: Transcript, same_as: str | None) -> float:
     """The slowest round of a game on every other point of this one, or 0 if that is no case.
 
     Both halves are played and the quicker counts, since the first may pay for a warm-up.
+    If `same_as` names a claim, it is that claim's reference that is timed.
     """
+    factory = candidate.factory
+    for claim in candidate.claims.invariants:
+        if isinstance(claim, SameAs) and claim.name == same_as:
+            factory = claim.reference
     halves = (range(start, game.problem.m, 2) for start in (0, 1))
-    return min(_slowest_round(candidate, candidate.adopt(game), half) for half in halves)
+    return min(_slowest_round(candidate, factory, candidate.adopt(game), half) for half in halves)
 
 
-def _slowest_round(candidate: Candidate, game: Transcript, kept: Sequence[int]) -> float:
+def _slowest_round(
+    candidate: Candidate, factory: Factory, game: Transcript, kept: Sequence[int]
+) -> float:
     assert game.target is not None
     points = [game.problem.points[index] for index in kept]
     if not (case := candidate.case(game.problem, game.target.restrict(kept), points=points)):
         return 0
     clock, slowest = processor_time(), 0.0
-    player = JournalledLearner(candidate.factory, *case, announce(case[0]))
+    player = JournalledLearner(factory, *case, announce(case[0]))
     for _ in islice(rounds(player, *case, first), game.queries + 1):
         before, clock = clock, processor_time()
         slowest = max(slowest, clock - before)

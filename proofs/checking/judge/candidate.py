@@ -8,7 +8,7 @@ from typing import Any
 
 from clusterproof.spec.claims import Claims, claims_of
 from clusterproof.spec.errors import InputError, Undecided
-from clusterproof.spec.invariants import Invariant
+from clusterproof.spec.invariants import Invariant, SameAs
 from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -25,6 +25,14 @@ class Candidate:
     name: str
     factory: Factory
     claims: Claims
+
+    def __post_init__(self) -> None:
+        for each in self.claims.invariants:
+            if isinstance(each, SameAs) and each.reference is self.factory:
+                raise InputError(
+                    f"{self.name} claims to be the same as itself, which cannot fail; give same_as "
+                    "another learner"
+                )
 
     def id_of(self, invariant: Invariant) -> str:
         """The claim's id, such as Mine.parity.pure."""

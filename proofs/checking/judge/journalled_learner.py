@@ -21,11 +21,14 @@ _PLAIN = frozenset({list, tuple, set, frozenset, type({}.values())})
 MAX_REMEMBERED = 1_000_000
 
 
-def announce(problem: Problem) -> int:
-    """Start the journal afresh with this problem. Returns the mark that a learner starts from."""
+def announce(problem: Problem, same_as: str | None = None) -> int:
+    """Start the journal afresh with this problem. Returns the mark that a learner starts from.
+
+    If it is a reference that is going to play, `same_as` is the name of its claim.
+    """
     journal.rewind()
     # The class and the contract may be a user's code, and whoever reads the journal knows them.
-    return journal.note(problem.field_values() | {"concepts": None, "contract": None})
+    return journal.note((same_as, problem.field_values() | {"concepts": None, "contract": None}))
 
 
 class JournalledLearner(GuardedLearner):
@@ -87,11 +90,17 @@ def _can_be_read_twice(clusters: Any) -> bool:
     return type(clusters) in _PLAIN and _PLAIN.issuperset(map(type, clusters))
 
 
+def reference_in(notes: Sequence[Any]) -> str | None:
+    """The name of the `same_as` claim if the game in these notes was its reference's."""
+    same_as: str | None = notes[0][0]
+    return same_as
+
+
 def recover(notes: Sequence[Any], concepts: ConceptClass, contract: Contract) -> Transcript | None:
     """The game that a dead worker's journal holds, if it was playing one."""
     if len(notes) < 2:
         return None
-    fields, target, *played = notes
+    (_, fields), target, *played = notes
     rounds = []
     for key, named in played:
         proposal = Partition.from_key(key)

@@ -20,6 +20,7 @@ from clusterproof.spec.invariants import (
     Pure,
     QueryLimit,
     RuleOfPlay,
+    SameAs,
     Step,
     StepInvariant,
     Violation,
@@ -55,6 +56,8 @@ class Objection:
     reason: str
     points: tuple[int, ...] = ()
     traceback: str = ""
+    #: The round that it is about, if the game has gone on since.
+    queries: int | None = None
 
 
 class Referee:
@@ -64,6 +67,7 @@ class Referee:
         self.pure: list[Pure] = []
         self.potentials: list[Potential] = []
         self.step_invariants: list[StepInvariant] = []
+        self.comparisons: list[SameAs] = []
         self._rules: list[RuleOfPlay] = []
         #: The bounds that apply here, as whole numbers of queries, and those that gave none.
         self.bounds: list[tuple[QueryLimit, int]] = []
@@ -80,6 +84,8 @@ class Referee:
                     self.potentials.append(invariant)
                 case StepInvariant():
                     self.step_invariants.append(invariant)
+                case SameAs():
+                    self.comparisons.append(invariant)
                 case QueryLimit():
                     self._add_bound(invariant, problem)
                 case _:
@@ -98,7 +104,7 @@ class Referee:
     def at_stake(self, queries: int) -> Iterator[str]:
         """The invariants that could have failed in a game which ended after so many queries."""
         judged: list[Invariant] = [*self._rules, *self.pure, *self.potentials]
-        judged += self.step_invariants
+        judged += [*self.step_invariants, *self.comparisons]
         # A game is given up at the limit on rounds, so a bound beyond it is never broken.
         judged += (invariant for invariant, bound in self.bounds if bound < self.round_limit)
         return (invariant.name for invariant in judged if invariant.could_fail_in(queries))

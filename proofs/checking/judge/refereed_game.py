@@ -14,6 +14,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
 from clusterproof.proofs.checking.judge.long_games import Timekeeper
 from clusterproof.proofs.checking.judge.referee import Levels, Objection, Referee, user_traceback
+from clusterproof.proofs.checking.judge.reference_play import compare
 from clusterproof.proofs.checking.judge.repeats import Keys, has_key, key_of, require_repeat
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.proofs.workers.worker_main import journal
@@ -104,7 +105,7 @@ class RefereedGame:
             split = Split(proposal.cluster_of(objection.points[0]))
             if is_legal(self.problem.contract, split, proposal, self.target):
                 return (*self.rounds[:-1], Round(proposal, split))
-        return tuple(self.rounds)
+        return tuple(self.rounds[: objection.queries])
 
 
 def play_refereed(
@@ -124,6 +125,7 @@ def play_refereed(
     The game is given up at the first breach of the invariant named `until`, or when its
     `Timekeeper` says so. `keys` collects the learner's state keys. Raises `TooLarge` if the learner
     refuses the problem, and `Undecided`, with the game, for a false state key or contract.
+    A `same_as` is judged once the game is over, and not at all if `until` names another invariant.
     """
     mark = announce(problem)
     game = RefereedGame(candidate, problem, target, Referee(candidate, problem, skip))
@@ -139,6 +141,9 @@ def play_refereed(
     except Undecided as error:
         error.transcript = game.game
         raise
+    for claim in game.referee.comparisons:
+        if game.rounds and until in (None, claim.name):
+            game.uphold(filter(None, [compare(claim, problem, target, game.rounds)]))
     journal.warm = journal.warm or len(game.rounds) > 1
     return game
 

@@ -35,10 +35,13 @@ def unrepeatable(game: Transcript, instead: Partition | None) -> Undecided:
     )
 
 
-def both_proposals(one: Partition, other: Partition | None) -> str:
+def both_proposals(
+    one: Partition, other: Partition | None, labels: tuple[str, str] = ("first", "second")
+) -> str:
     """Two lines that show how the proposals differ. `other` is None if the learner failed."""
     again = "no proposal: the learner failed" if other is None else _beside(other, one)
-    return f"  first:  {_beside(one, other)}\n  second: {again}"
+    first, second = (f"{label}:".ljust(1 + max(map(len, labels))) for label in labels)
+    return f"  {first} {_beside(one, other)}\n  {second} {again}"
 
 
 def _beside(proposal: Partition, other: Partition | None) -> str:

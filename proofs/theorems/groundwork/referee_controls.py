@@ -7,10 +7,12 @@ too little. Each control is judged in a single game, and by the explorer, which 
 from __future__ import annotations
 
 import math
+import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +40,7 @@ from clusterproof.spec.invariants import (
     potential,
     pure,
     queries_at_most,
+    same_as,
     worst_case,
 )
 from clusterproof.spec.learner import Factory
@@ -106,6 +109,25 @@ class _Circles(Scripted):
 
     def state_key(self) -> Hashable:
         return self.cued, bool(self.heard), frozenset(self.clusters)
+
+
+class _Forgets(Scripted):
+    """Its key is true, and the same after the cue as after the cue's mirror image."""
+
+    def state_key(self) -> Hashable:
+        return frozenset(self.clusters)
+
+
+class _Tosses(Scripted):
+    """Wastes the rounds that the global generators choose, but never two running."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.wasting = False
+
+    def propose(self) -> Any:
+        self.wasting = not self.wasting and random.random() + np.random.random() > 1
+        return WASTED if self.wasting else self.clusters
 
 
 def _fail(error: type[Exception] = ValueError) -> Any:
@@ -219,6 +241,34 @@ def _predicates() -> Iterator[Control]:
         yield Control(f"a predicate that {what}", verdict, Predicate("holds", what, holds))
 
 
+def _references() -> Iterator[Control]:
+    singletons, pair, games = [[0], [1], [2], [3]], [[0], [1], [2, 3]], count()
+    pairs: list[tuple[str, str, Factory, Factory]] = [
+        (GREEN, "lists the same clusters in another order", Scripted, _playing(pair[::-1])),
+        (GREEN, "wastes the same query", _playing(WASTED), _playing(WASTED)),
+        (GREEN, "draws the same random numbers", _Tosses, partial(_Tosses)),
+        (REFUTED, "is coarser in one round", Scripted, _playing(WASTED)),
+        (REFUTED, "is finer in one round", Scripted, _playing(singletons)),
+        (REFUTED, "has clusters of the same sizes", Scripted, _playing([[0, 1], [2], [3]])),
+        (REFUTED, "differs in the last round", Scripted, _playing(pair, WASTED)),
+        (REFUTED, "recalls what the learner's key omits", _Forgets, _playing(pair, WASTED)),
+        (UNKNOWN, "raises in its constructor", Scripted, lambda problem: _fail()),
+        (UNKNOWN, "raises in propose()", Scripted, _playing(ValueError)),
+        (UNKNOWN, "raises in observe()", Scripted, _CrashesOnCue),
+        (UNKNOWN, "proposes no partition", Scripted, _playing(None)),
+        (UNKNOWN, "refuses the problem", Scripted, lambda problem: _fail(TooLarge)),
+        (UNKNOWN, "gives up in the middle of a game", Scripted, _playing(TooLarge)),
+        (
+            UNKNOWN,
+            "changes from game to game",
+            Scripted,
+            lambda problem: Scripted(problem, [WASTED if next(games) % 2 else singletons]),
+        ),
+    ]
+    for verdict, what, learner, reference in pairs:
+        yield Control(f"a reference that {what}", verdict, same_as(reference), learner)
+
+
 def _partitions() -> Iterator[Control]:
     for verdict, proposal in (
         (GREEN, [(3, 2), {1}, [0]]),
@@ -257,6 +307,7 @@ CONTROLS: dict[str, tuple[str, Callable[[], Iterator[Control]]]] = {
         _potentials,
     ),
     "predicate": ("predicates that hold, fail in one round or give no truth value", _predicates),
+    "same_as": ("references that agree, differ in one round, fail or refuse", _references),
     "proposes_partitions": ("proposals that lose, repeat or invent a point", _partitions),
     "finishes": ("learners that finish, crash, give up or never end", _endings),
 }

@@ -73,7 +73,7 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
         if unmerged.run(alive).shape != root.shape:
             raise Undecided(_FALSE_KEY, worst)
         trusts_key = False
-    for game in (worst, *(_spot_checks(search, root) if trusts_key else ())):
+    for game in (worst, *(spot_checks(search, search.merges) if trusts_key else ())):
         try:
             play_again(candidate, game)
         except Undecided as error:
@@ -83,11 +83,12 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
     )
 
 
-def _spot_checks(search: Search, root: State) -> Iterator[Transcript]:
+def spot_checks(search: Search, merges: int) -> Iterator[Transcript]:
+    """Random games of a search that has been run, enough to test a key that made so many merges."""
     rng = random.Random(0)
-    wanted = FEWEST_SPOT_CHECKS + search.merges // MERGES_A_SPOT_CHECK
+    wanted = FEWEST_SPOT_CHECKS + merges // MERGES_A_SPOT_CHECK
     for _ in range(min(MOST_SPOT_CHECKS, wanted)):
-        yield search.descend(root, lambda state: rng.randrange(len(state.children)))
+        yield search.descend(search.root, lambda state: rng.randrange(len(state.children)))
 
 
 def _longest_child(state: State) -> int:

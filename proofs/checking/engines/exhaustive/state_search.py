@@ -97,6 +97,8 @@ class Search:
     suspects: dict[str, Transcript] = field(default_factory=dict)
     states: int = 0
     merges: int = 0
+    #: The state of the first proposal, once the search has been run.
+    root: State = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._mark = announce(self.problem)
@@ -142,7 +144,7 @@ class Search:
         assert player is not None
         self._keyed = has_key(player.learner)
         self._merging = self._keyed and self.merge
-        root = self._arrive(player)
+        self.root = self._arrive(player)
         while path:
             frame = path[-1]
             if player is None and frame.fork:
@@ -161,7 +163,7 @@ class Search:
             if (state := self._arrive(player)).longest:
                 frame.state.children.append(state)
                 player = None
-        return root
+        return self.root
 
     def _count_replay(self) -> None:
         """Raise `Unfinished` if there have been too many replays, or are sure to be."""

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import starmap
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from clusterproof.proofs.checking.engines.exhaustive.explore import (
     Exploration,
     conclude,
 )
+from clusterproof.proofs.checking.engines.exhaustive.reference_search import ReferenceSearch
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.referee import Referee
@@ -27,7 +29,7 @@ from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.errors import LearnerError, TooLarge, Undecided, WrongClass
-from clusterproof.spec.invariants import WorstCase
+from clusterproof.spec.invariants import SameAs, WorstCase
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Transcript
@@ -123,7 +125,10 @@ def _worst_case(candidate: Candidate, claim: WorstCase, tally: Tally) -> Explore
     problem = claim.problem.under(candidate.claims.contract)
     if not (targets := _assumed_targets(candidate, problem)):
         return Explored(worst_queries=0, targets=0, games=0, trusts_key=False, seed=problem.seed)
-    found = explore_into(tally, candidate, problem, targets, MAX_REPLAYS, max_rounds=claim.at_most)
+    # The worst case is the learner's own, and must not wait for a reference to play every game.
+    own = tuple(each for each in candidate.claims.invariants if not isinstance(each, SameAs))
+    alone = replace(candidate, claims=replace(candidate.claims, invariants=own))
+    found = explore_into(tally, alone, problem, targets, MAX_REPLAYS, max_rounds=claim.at_most)
     if found is None:
         return None
     return Explored(found.worst_queries, found.targets, found.games, found.trusts_key, problem.seed)
@@ -153,11 +158,13 @@ def explore_into(
         _judge_suspect(tally, candidate, error.transcript)
     for game in search.suspects.values():
         _judge_suspect(tally, candidate, game)
+    if found is not None:
+        # Where states were merged, no one path of the search need have been as long as this game.
+        tally.note_breaches(play_again(candidate, found.worst_game).breaches)
+        found = _with_references(tally, candidate, search, found)
     if found is None:
         tally.counts[Count.UNEXPLORED] += 1
         return None
-    # Where states were merged, no single path of the search need have been as long as this game.
-    tally.note_breaches(play_again(candidate, found.worst_game).breaches)
     tally.measure(problem, referee, found.worst_queries, Count.EXPLORED)
     tally.counts[Count.EXPLORED] += 1
     tally.counts[Count.EXPLORED_TARGETS] += found.targets
@@ -166,12 +173,30 @@ def explore_into(
     return found
 
 
-def _judge_suspect(tally: Tally, candidate: Candidate, game: Transcript) -> None:
+def _with_references(
+    tally: Tally, candidate: Candidate, search: Search, found: Exploration
+) -> Exploration | None:
+    """Judge each `same_as` in all the search's games. Returns None if that cannot be finished."""
+    for claim in search.referee.comparisons:
+        following = ReferenceSearch(claim, search)
+        try:
+            if game := following.suspect():
+                _judge_suspect(tally, candidate, game, claim)
+        except Unfinished:
+            return None
+        found = replace(found, trusts_key=found.trusts_key or following.merges > 0)
+    return found
+
+
+def _judge_suspect(
+    tally: Tally, candidate: Candidate, game: Transcript, claim: SameAs | None = None
+) -> None:
     """Play a game that failed in the search on its own, so that the judge words every breach."""
     again = play_again(candidate, game)
-    if not again.breaches:
+    if not again.breaches or (claim and claim.name not in again.breaches):
+        who = f"the reference of {claim.name}" if claim else "the learner"
         raise Undecided(
-            "a game that failed during exploration did not fail when played again: the learner is "
+            f"a game that failed during exploration did not fail when played again: {who} is "
             "nondeterministic, keeps state between games or has a false state_key()",
             again.game,
         )
