@@ -198,6 +198,7 @@ def test_cvc5_agrees(command):
     scope = done.document["results"][0]["scope"]
     assert done.returncode == 0
     assert [each["opinion"] for each in scope["cvc5"]] == ["agrees"] * scope["obligations"]
+    assert {each["proof"] for each in scope["cvc5"]} == {"checked"}
 
 
 @needs_cvc5
