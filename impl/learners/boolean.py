@@ -27,7 +27,7 @@ from clusterproof.spec.replies import Merge, Rejection, Split
 
 MAX_TERMS = 200_000
 DEAD = -1
-_BOUND_TEXT = "L + (L − 1)(1 + 2⌈log₂ L⌉)"
+_BOUND_TEXT = "L + 2(L − 1)⌈log₂ L⌉"
 
 
 def count_terms(n: int, lengths: range) -> int:
@@ -37,7 +37,7 @@ def count_terms(n: int, lengths: range) -> int:
 
 def most_queries(terms: int) -> int:
     """The bound, for L terms."""
-    return terms + (terms - 1) * (1 + 2 * halvings(terms))
+    return terms + 2 * (terms - 1) * halvings(terms)
 
 
 @lru_cache(maxsize=4)
@@ -186,8 +186,8 @@ DISJUNCTION_BOUND = queries_at_most(
 class ClusterDisjunctions(TermGroups):
     """Learns k disjunctions: a reconstruction of the learner credited to Balcan and Blum.
 
-    It groups the L = 2n literals. That takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries whatever
-    k and m are, and each costs O(mn) at worst.
+    It groups the L = 2n literals. That takes at most L + 2(L − 1)⌈log₂ L⌉ queries whatever k and m
+    are, and each costs O(mn) at worst.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -211,8 +211,8 @@ class ClusterConjunctions(TermGroups):
 
     A point fails one literal of each other conjunction, and the term that negates those holds
     only in its own cluster. So it groups the L = O(n^(k−1)) terms of at most k − 1 literals. That
-    takes at most L + (L − 1)(1 + 2⌈log₂ L⌉) queries, and each term that is killed costs O(kLm) at
-    worst. It refuses more than 200,000 terms.
+    takes at most L + 2(L − 1)⌈log₂ L⌉ queries, and each term that is killed costs O(kLm) at worst.
+    It refuses more than 200,000 terms.
     """
 
     def __init__(self, problem: Problem) -> None:

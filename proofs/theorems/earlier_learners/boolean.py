@@ -38,7 +38,7 @@ from clusterproof.spec.problem import Problem
 STATEMENT = Statement(
     "Disjunctions and conjunctions",
     "Each has an efficient learner, conjunctions for constant k (Balcan and Blum).",
-    "ClusterDisjunctions.* ClusterConjunctions.*",
+    "boolean.theorem.* boolean.tie ClusterDisjunctions.* ClusterConjunctions.*",
     Part.EARLIER,
 )
 
@@ -71,7 +71,7 @@ def conjunctions(points: Rows) -> IsTarget:
 
 
 def _for_terms(terms: int) -> int:
-    return terms + (terms - 1) * (1 + 2 * ceil_log(terms))
+    return terms + 2 * (terms - 1) * ceil_log(terms)
 
 
 def _for_conjunctions(p: Problem) -> int:
@@ -79,7 +79,7 @@ def _for_conjunctions(p: Problem) -> int:
     return _for_terms(sum(math.comb(p.dim, length) * 2**length for length in range(min(p.k, p.m))))
 
 
-def _long_late_decoy(concepts: ConceptClass, n: int) -> Game:
+def long_late_decoy(concepts: ConceptClass, n: int) -> Game:
     """Many terms are merged, and then the last of them receives a point of the other cluster."""
     *own, other = np.eye(n, dtype=int)
     points = np.array([own[0], own[0] + own[-1] + other, *own[1:], other])
@@ -89,8 +89,8 @@ def _long_late_decoy(concepts: ConceptClass, n: int) -> Game:
 def _cases(concepts: ConceptClass) -> Iterator[Case]:
     for size in ((40, 6, 4), (30, 130, 2), (5000, 14, 3)):
         yield from drawn(concepts, size, 3)
-    yield _long_late_decoy(concepts, 40)
-    yield padded(_long_late_decoy(concepts, 4), 2100)
+    yield long_late_decoy(concepts, 40)
+    yield padded(long_late_decoy(concepts, 4), 2100)
     yield OTHER_CLASS
     yield Refusal(Problem([[0], [0]], concepts, 2), ValueError, "no term left", SPLIT)
 
@@ -114,13 +114,13 @@ LEARNERS = [
     Shipped(
         ClusterDisjunctions,
         cases=partial(_cases, Disjunctions()),
-        bounds={"L + (L − 1)(1 + 2⌈log₂ L⌉) (L = 2n)": lambda p: _for_terms(2 * p.dim)},
+        bounds={"L + 2(L − 1)⌈log₂ L⌉ (L = 2n)": lambda p: _for_terms(2 * p.dim)},
         default_on=[Problem(SQUARE, Disjunctions(), 2)],
     ),
     Shipped(
         ClusterConjunctions,
         cases=_conjunction_cases,
-        bounds={"L + (L − 1)(1 + 2⌈log₂ L⌉) (L terms of under k literals)": _for_conjunctions},
+        bounds={"L + 2(L − 1)⌈log₂ L⌉ (L terms of under k literals)": _for_conjunctions},
         default_on=[Problem(SQUARE, Conjunctions(), 3)],
     ),
 ]

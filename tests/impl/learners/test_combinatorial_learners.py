@@ -151,5 +151,5 @@ def test_the_bounds_are_the_formulas():
     assert [bound(ClusterIntervals, m, 1, 3) for m in (1, 8, 9)] == [1, 13, 17]
     assert bound(ClusterNoisyIntervals, 64, 1, 2) == 6 + 7 * 4 + 1  # 64, 16, 4, 1, 0
     assert bound(ClusterRectangles, 16, 2, 2) == 32 + 33**2
-    assert bound(ClusterDisjunctions, 9, 4, 2) == 8 + 7 * 7
-    assert bound(ClusterConjunctions, 9, 3, 3) == 19 + 18 * 11
+    assert bound(ClusterDisjunctions, 9, 4, 2) == 8 + 2 * 7 * 3
+    assert bound(ClusterConjunctions, 9, 3, 3) == 19 + 2 * 18 * 5
