@@ -26,7 +26,7 @@ from clusterproof.spec.problem import Problem
 STATEMENT = Statement(
     "Rectangles",
     "They have an efficient learner (Awasthi and Zadeh).",
-    "ClusterRectangles.*",
+    "rectangles.theorem.* rectangles.tie ClusterRectangles.*",
     Part.EARLIER,
 )
 
