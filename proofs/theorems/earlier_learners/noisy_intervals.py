@@ -33,7 +33,7 @@ STATEMENT = Statement(
     "A noisy teacher",
     "Learning is possible when a merge holds of only a fraction of each cluster (Awasthi and "
     "Zadeh).",
-    "noisy.* ClusterNoisyIntervals.*",
+    "noisy_intervals.theorem.* noisy_intervals.tie noisy.* ClusterNoisyIntervals.*",
     Part.EARLIER,
 )
 ENTRIES = Topic()
