@@ -82,6 +82,11 @@ class Partition:
         """Every point in a cluster of its own."""
         return cls.from_key(np.arange(m, dtype=np.intp).tobytes())
 
+    @classmethod
+    def whole(cls, m: int) -> Partition:
+        """All the points in one cluster."""
+        return cls.from_key(np.zeros(m, dtype=np.intp).tobytes())
+
     @property
     def m(self) -> int:
         """The number of points."""
@@ -94,6 +99,11 @@ class Partition:
             self._heads = (self.leaders == np.arange(self.m)).nonzero()[0]
             self._heads.setflags(write=False)
         return self._heads
+
+    @property
+    def firsts(self) -> frozenset[int]:
+        """The smallest index of each cluster, as a set."""
+        return frozenset(self.heads.tolist())
 
     @property
     def labels(self) -> tuple[int, ...]:
@@ -116,6 +126,14 @@ class Partition:
             self._clusters[head] = frozenset((self.leaders == head).nonzero()[0].tolist())
         return self._clusters[head]
 
+    def together(self, a: int, b: int) -> bool:
+        """Whether the two points share a cluster."""
+        return bool(self.leaders.item(a) == self.leaders.item(b))
+
+    def keeps_together(self, points: Iterable[int]) -> bool:
+        """Whether one cluster holds all of these points."""
+        return len(set(map(self.leaders.item, points))) <= 1
+
     def straying(self, other: Partition) -> Indices:
         """The points that `other` separates from the smallest index of their cluster here."""
         return (other.leaders.take(self.leaders) != other.leaders).nonzero()[0]  # type: ignore[no-any-return]
@@ -132,6 +150,17 @@ class Partition:
         """This partition with two of its clusters united."""
         low, high = sorted(self.leaders.item(next(iter(side))) for side in (first, second))
         return Partition.from_key(np.where(self.leaders == high, low, self.leaders).tobytes())
+
+    def joined(self, points: Iterable[int]) -> Partition:
+        """This partition with the clusters of all these points united."""
+        is_joined = np.isin(self.leaders, self.leaders.take(list(points)))
+        return Partition.from_labels(np.where(is_joined, self.m, self.leaders))
+
+    def separated(self, points: Iterable[int]) -> Partition:
+        """This partition with each cluster divided into these points and its others."""
+        labels = 2 * self.leaders
+        labels[list(points)] += 1
+        return Partition.from_labels(labels)
 
     def lists(self) -> list[list[int]]:
         """The clusters as sorted lists."""

@@ -1,0 +1,1 @@
+"""Immutable values for learners that are to be proved. `proofs/library` has their contracts."""
