@@ -35,11 +35,11 @@ class SmallModel(NamedTuple):
     formulas: Sequence[Bool]
 
 
-def small_model(formulas: Sequence[Bool]) -> SmallModel | None:
+def small_model(formulas: Sequence[Bool], sizes: Sequence[int] = SIZES) -> SmallModel | None:
     """A structure in which plain Python confirms the formulas as given, if a small one is found."""
     binders = (term for term in subterms(*formulas) if term.op in _JOIN)
     sorts = dict.fromkeys(type(variable) for binder in binders for variable in binder.args[:-1])
-    for count in SIZES if sorts else ():
+    for count in sizes if sorts else ():
         named = {sort: constants(sort.__name__.lower(), sort, count) for sort in sorts}
         ground = [as_sort(Bool, _expanded(formula, named, {})) for formula in formulas]
         everything = subterms(*ground, *(values[0] for values in named.values()))

@@ -26,6 +26,7 @@ from clusterproof.proofs.kernel.terms import (
     Literal,
     Term,
     all_of,
+    another,
     as_sort,
     call_with,
     constant,
@@ -60,8 +61,8 @@ class Fact:
         del self._body  # It can hold a whole module, which should not travel with the fact.
         return formula
 
-    def __call__(self, *values: Term | int | EllipsisType) -> Citation:
-        """The instance at these values. `...` stands for every value."""
+    def __call__(self, *values: Any) -> Citation:
+        """The instance at these terms or, in a hint, Python values. `...` means every value."""
         if len(values) != len(self.parameters):
             raise InputError(f"{self.name} takes {len(self.parameters)} values, not {len(values)}")
         return Citation(self, values)
@@ -73,20 +74,28 @@ DEFINED_FACTS = Recorder[tuple[Fact, FunctionType]]()
 
 @dataclass(frozen=True, eq=False)
 class Citation:
-    """An instance of a fact. It is the only way for a fact to become a premise."""
+    """An instance of a fact. It is the only way for a fact to become a premise.
+
+    `over` are constants in the values, such as a in `size(cluster_of(a))`, that stand for every
+    value of their sorts.
+    """
 
     fact: Fact
     values: Sequence[Term | int | EllipsisType]
+    over: Sequence[Term] = ()
 
     @cached_property
     def formula(self) -> Bool:
         """What the fact says of the values."""
-        values: dict[object, Term] = {}
-        every = []
+        # With new names on both sides, neither's quantifiers can capture a symbol of the other.
+        renamed: dict[object, Term] = {each.op: another(each) for each in self.over}
+        binders = (t for t in subterms(self.fact.formula) if t.op in ("forall", "exists"))
+        values: dict[object, Term] = {v.op: another(v) for t in binders for v in t.args[:-1]}
+        every = list(renamed.values())
         for parameter, value in zip(self.fact.parameters, self.values, strict=True):
             if value is ...:
-                every.append(value := constant(vars(parameter.op)["name"], type(parameter)))
-            values[parameter.op] = as_sort(type(parameter), value)
+                every.append(value := another(parameter))
+            values[parameter.op] = substitute(as_sort(type(parameter), value), renamed)
         return quantified("forall", every, substitute(self.fact.formula, values))
 
 
@@ -217,7 +226,10 @@ class Lemma(Fact):
             )
         argument = replace(
             argument,
-            by=[_resolved(cited.fact)(*cited.values) for cited in argument.by],
+            by=[
+                replace(_resolved(cited.fact)(*cited.values), over=cited.over)
+                for cited in argument.by
+            ],
             fails=list(map(_resolved_mutant, argument.fails)),
             base_fails=list(map(_resolved_mutant, argument.base_fails)),
         )

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import networkx as nx
 
-from clusterproof.proofs.kernel.lemmas import Axiom, Citation, Fact, Lemma, Mutant
+from clusterproof.proofs.kernel.lemmas import Argument, Axiom, Citation, Fact, Lemma, Mutant
 from clusterproof.proofs.kernel.pretty import brief
-from clusterproof.proofs.kernel.terms import Bool, Int, Term, as_sort, between, implies
+from clusterproof.proofs.kernel.terms import Bool, Int, Term, as_sort, between, constant, implies
 from clusterproof.spec.errors import InputError
 
 # A formula, and what a mutant would name to drop it: the formula itself, or the fact cited.
@@ -18,16 +19,45 @@ _Premise = tuple[Bool | Fact, Bool]
 
 @dataclass(frozen=True, eq=False)
 class Obligation:
-    """`proof` must have no model. `premises` must have one, and so must each of `mutants`."""
+    """`proof` must have no model. `premises` must have one, and so must each of `mutants`.
+
+    One with no `proof` is only a guard, which shows that others are not vacuous. Each of `parts`
+    has the positions of some formulas of `proof`, which may be enough by themselves.
+    """
 
     name: str
     proof: Sequence[Bool]
     premises: Sequence[Bool]
     mutants: Sequence[tuple[str, Sequence[Bool]]]
+    parts: Sequence[Sequence[int]] = ()
+
+
+class Translated(Lemma):
+    """A theorem about source code, whose obligations the translator has written out.
+
+    Its formula is a symbol of its own, so citing it would give nothing.
+    """
+
+    def __init__(
+        self, name: str, write: Callable[[], Iterable[Obligation]], rests_on: Iterable[Fact]
+    ) -> None:
+        super().__init__(name, "The source code keeps its claims.", (), write)
+        cited = [fact(*fact.parameters) for fact in rests_on]
+        self.argument = Argument(show=constant(name, Bool), by=cited)
+
+    @cached_property
+    def obligations(self) -> list[Obligation]:
+        """They take a while to write, so wait until they are needed."""
+        written = list(self._body())
+        del self._body
+        return written
 
 
 def obligations(lemma: Lemma) -> Iterator[Obligation]:
-    """One obligation, or the base case and the step of an induction."""
+    """One obligation, or the base case and the step of an induction, or those of source code."""
+    if isinstance(lemma, Translated):
+        yield from lemma.obligations
+        return
     argument = lemma.argument
     premises: list[_Premise] = [(formula, formula) for formula in argument.given]
     premises += [(cited.fact, cited.formula) for cited in argument.by if cited.fact is not lemma]

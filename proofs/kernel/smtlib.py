@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any
@@ -42,14 +43,14 @@ class Script:
         self.symbols: list[Function[Any]] = [symbol for symbol in used if symbol not in bound]
         self.names = dict(_BUILT_IN)
         self._taken = set(_RESERVED.split())
+        self._numbers: dict[str, Iterator[int]] = defaultdict(count)
         for sort in self.sorts:
             self._name(sort, sort.__name__)
         for symbol in sorted(used, key=bound.__contains__):
             self._name(symbol, symbol.name)
         logic = _logic(sorts, quantified=bool(bound))
         self._written: dict[int, str] = {}
-        lines = [f"(set-logic {logic})", *(f"(declare-sort {self.names[s]} 0)" for s in self.sorts)]
-        lines += map(self._declaration, self.symbols)
+        lines = [f"(set-logic {logic})", *self._declarations()]
         lines += (f"(assert {self._write(formula)})" for formula in formulas)
         self.text = "\n".join([*lines, "(check-sat)", ""])
 
@@ -60,13 +61,21 @@ class Script:
 
     def _name(self, thing: object, wish: str) -> None:
         stem = re.sub(r"^(?![A-Za-z])", "v", re.sub(r"\W", "_", wish, flags=re.ASCII))
-        options = (f"{stem}_{i}" if i else stem for i in count())
+        options = (f"{stem}_{i}" if i else stem for i in self._numbers[stem])
         self.names[thing] = next(name for name in options if name not in self._taken)
         self._taken.add(self.names[thing])
 
-    def _declaration(self, symbol: Function[Any]) -> str:
-        domain = " ".join(self.names[sort] for sort in symbol.domain)
-        return f"(declare-fun {self.names[symbol]} ({domain}) {self.names[symbol.result]})"
+    def _declarations(self) -> Iterator[str]:
+        yield from (f"(declare-sort {self.names[sort]} 0)" for sort in self.sorts)
+        for symbol in self.symbols:
+            domain = " ".join(self.names[sort] for sort in symbol.domain)
+            yield f"(declare-fun {self.names[symbol]} ({domain}) {self.names[symbol.result]})"
+
+    def _binding(self, variables: Sequence[Term]) -> str:
+        return " ".join(f"({self.names[x.op]} {self.names[type(x)]})" for x in variables)
+
+    def _quantified(self, quantifier: str, variables: Sequence[Term], body: Term) -> str:
+        return f"({quantifier} ({self._binding(variables)}) {self._write(body)})"
 
     def _write(self, term: Term) -> str:
         if id(term) not in self._written:
@@ -77,8 +86,7 @@ class Script:
         if isinstance(term.op, Literal):
             return _numeral(type(term), term.op.value)
         if term.op in ("forall", "exists"):
-            pairs = (f"({self.names[v.op]} {self.names[type(v)]})" for v in term.args[:-1])
-            return f"({term.op} ({' '.join(pairs)}) {self._write(term.args[-1])})"
+            return self._quantified(str(term.op), term.args[:-1], term.args[-1])
         head = term.op if isinstance(term.op, str) else self.names[term.op]
         return f"({head} {' '.join(map(self._write, term.args))})" if term.args else head
 

@@ -196,6 +196,11 @@ def constant(name: str, sort: type[T]) -> T:
     return Function(name, (), sort)()
 
 
+def another(symbol: T) -> T:
+    """A new symbol with the name and the sort of this constant."""
+    return constant(vars(symbol.op)["name"], type(symbol))
+
+
 def constants(name: str, sort: type[T], count: int) -> list[T]:
     """`count` new symbols, numbered from 0."""
     return [constant(f"{name}{i}", sort) for i in range(count)]

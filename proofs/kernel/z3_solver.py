@@ -41,6 +41,17 @@ def solve(formulas: Sequence[Bool], effort: int = EFFORT) -> Structure | None:
     return structure
 
 
+def has_no_model(script: Script, effort: int, *, patterns_only: bool) -> bool | None:
+    """True if Z3 shows that. None if it runs out of steps, and False if more would not help."""
+    import z3
+
+    solver = _solver_for(script, effort)
+    solver.set(mbqi=not patterns_only)
+    answer = solver.check()
+    ran_out = answer == z3.unknown and solver.statistics().get_key_value("rlimit count") >= effort
+    return None if ran_out else bool(answer == z3.unsat)
+
+
 def _solver_for(script: Script, effort: int) -> Any:
     import z3
 
