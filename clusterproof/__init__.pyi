@@ -20,6 +20,8 @@ from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import (
 from clusterproof.impl.learners.hyperplanes.polynomial_learner import (
     ClusterPolynomial as ClusterPolynomial,
 )
+from clusterproof.impl.learners.plain import PlainHalving as PlainHalving
+from clusterproof.impl.learners.plain import PlainIntervals as PlainIntervals
 from clusterproof.impl.learners.registry import best_learner as best_learner
 from clusterproof.impl.teachers.adversary import Adversary as Adversary
 from clusterproof.impl.teachers.turn import Teacher as Teacher
@@ -86,6 +88,7 @@ from clusterproof.spec.partition import Proposal as Proposal
 from clusterproof.spec.points import Points as Points
 from clusterproof.spec.problem import Problem as Problem
 from clusterproof.spec.problem import sample as sample
+from clusterproof.spec.proof import Proof as Proof
 from clusterproof.spec.published.algorithm1 import Algorithm1 as Algorithm1
 from clusterproof.spec.published.algorithm2 import Algorithm2 as Algorithm2
 from clusterproof.spec.replies import Accept as Accept
@@ -94,6 +97,10 @@ from clusterproof.spec.replies import Reply as Reply
 from clusterproof.spec.replies import Split as Split
 from clusterproof.spec.transcript import Round as Round
 from clusterproof.spec.transcript import Transcript as Transcript
+from clusterproof.spec.values.flats import Flat as Flat
+from clusterproof.spec.values.ranks import ranks as ranks
+from clusterproof.spec.values.spans import Span as Span
+from clusterproof.spec.values.spans import vectors as vectors
 from clusterproof.views.pages import game_page as game_page
 from clusterproof.views.pages import report_page as report_page
 from clusterproof.views.reports import describe as describe

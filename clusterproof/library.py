@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from clusterproof.files.corpus import load_corpus, with_games_saved
@@ -21,7 +21,8 @@ from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import Judgeable
-from clusterproof.spec.learner import Factory, as_factory
+from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.proof import proof_of
 from clusterproof.spec.transcript import Transcript
 
 Claimed = Claims | ConceptClass | Judgeable
@@ -96,11 +97,36 @@ def replay(
 
 
 def verify(
-    pattern: str = "", *, deep: bool = False, jobs: int | None = None, scheduler: str | None = None
+    pattern: str | Factory = "",
+    *,
+    deep: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Report:
-    """Check the ledger's claims whose ids hold `pattern`."""
+    """Check the ledger's claims whose ids hold `pattern`. Given a learner, check its `Proof`."""
+    if not isinstance(pattern, str):
+        return _verify_learner(pattern, jobs, scheduler)
     with open_pool(jobs, scheduler) as pool:
         report = ledger.verify(pool, pattern, deep=deep)
+    return _finish(report)
+
+
+def _verify_learner(learner: object, jobs: int | None, scheduler: str | None) -> Report:
+    """The source is read here, where the code in memory is. Only the solving goes to workers."""
+    from clusterproof.proofs.ledger.source_entries import proof_entries  # `check` needs no solver
+    from clusterproof.proofs.ledger.theorem_entries import tested_own
+
+    name = name_of(learner)
+    if (proof := proof_of(learner)) is None:
+        raise InputError(
+            f"{name} carries no proof (a subclass inherits none); write cp.Proof({name}) below it. "
+            'For a shipped learner, give a pattern, as in verify("algorithm1")'
+        )
+    entries, theories = proof_entries(proof, "declared on the learner")
+    entries += tested_own(theories, "the learner's proof", name)
+    with open_pool(jobs, scheduler) as pool:
+        listings = ledger.unpacked(pool, by_value(entries, _packages_of([learner])))
+        report = ledger.decide(pool, listings, "", lambda *_: None)
     return _finish(report)
 
 
@@ -113,9 +139,12 @@ def _finish(report: Report) -> Report:
 
 def copy_of(found: Sequence[Candidate]) -> PickledCode[Sequence[Candidate]]:
     """A copy of the candidates, with the learner's own package even if that is installed."""
-    makers = (getattr(each.factory, "func", each.factory) for each in found)
-    homes = (str(getattr(maker, "__module__", "")) for maker in makers)
-    return by_value(found, packages={home.partition(".")[0] for home in homes})
+    return by_value(found, _packages_of(each.factory for each in found))
+
+
+def _packages_of(learners: Iterable[object]) -> set[str]:
+    makers = (getattr(each, "func", each) for each in learners)
+    return {str(getattr(maker, "__module__", "")).partition(".")[0] for maker in makers}
 
 
 def _handles(pool: Pool, found: Sequence[Candidate]) -> list[CandidateHandle]:

@@ -10,14 +10,15 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 
-from clusterproof.library import Claimed, candidates_for, check, copy_of
+from clusterproof.library import Claimed, candidates_for, check, copy_of, verify
 from clusterproof.proofs.checking.job_plan import Effort
-from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.verdicts import Report, Verdict
 from clusterproof.spec.claims import Assumption
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import InputError, suggest, whole
 from clusterproof.spec.learner import Factory
+from clusterproof.spec.proof import SUFFIX, proof_of
 from clusterproof.views.reports import describe
 
 
@@ -39,6 +40,7 @@ def gate(
 ) -> Callable[..., None]:
     """A test function with one case for each claim, over a fixed, seeded scope.
 
+    If the learner carries a `Proof`, each claim that it covers has a second case, for its proof.
     The games saved in `corpus` are played first. `xfail` maps a claim's id, or the end of one, to
     the reason why it is known to be false; that case then fails unless the claim is refuted.
     """
@@ -51,7 +53,8 @@ def gate(
         )
     found = candidates_for(learner, claimed, assuming, contract)
     homes = {c.id_of(each): place for place, c in enumerate(found) for each in c.claims.invariants}
-    reasons = {_resolve(key, list(homes)): reason for key, reason in (xfail or {}).items()}
+    proved = _proved_claims(learner)
+    reasons = {_resolve(key, [*homes, *proved]): reason for key, reason in (xfail or {}).items()}
 
     _refuse_if_discarded(sys._getframe(1))
     reports: dict[tuple[int, bytes], Report] = {}
@@ -66,16 +69,26 @@ def gate(
             )
         return reports[key]
 
+    def proof_report() -> Report:
+        key = len(found), b"".join(map(_state_of, found))
+        if key not in reports:
+            reports[key] = verify(learner, jobs=jobs)
+        return reports[key]
+
     def marks(claim: str) -> list[pytest.MarkDecorator]:
         if claim not in reasons:
             return []
         return [pytest.mark.xfail(reason=reasons[claim], raises=Refuted, strict=True)]
 
     # The first parameter lets the test stand in a test class too.
-    @pytest.mark.parametrize("claim", [pytest.param(c, id=c, marks=marks(c)) for c in homes])
+    @pytest.mark.parametrize(
+        "claim", [pytest.param(c, id=c, marks=marks(c)) for c in (*homes, *proved)]
+    )
     def test(_self: object = None, /, *, claim: str) -> None:
         __tracebackhide__ = True
-        result = report(homes[claim])[claim]
+        if proof_of(learner) and not proved:
+            pytest.fail("its Proof was made after gate(), so is not tested; move gate() below it")
+        result = (report(homes[claim]) if claim in homes else proof_report())[claim]
         if result.verdict is Verdict.REFUTED:
             raise Refuted(describe(result))
         if not result.ok:
@@ -83,6 +96,13 @@ def gate(
         print(describe(result))
 
     return test
+
+
+def _proved_claims(learner: Factory) -> list[str]:
+    """The ids of the claims that the learner's proof covers, if it has one."""
+    proof = proof_of(learner)
+    covered = candidates(learner, *proof.claims()) if proof else []
+    return [f"{c.id_of(each)}.{SUFFIX}" for c in covered for each in c.claims.invariants]
 
 
 def _state_of(candidate: Candidate) -> bytes:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Verdict(StrEnum):
     """How a claim came out. A green verdict means exactly what its comment says."""
 
-    PROVED = "proved"  # for all sizes, from what it trusts; never said of running code
+    PROVED = "proved"  # for all sizes, from what it trusts; said of a model or of source
     EXHAUSTIVE = "exhaustive"  # in every case of a stated finite scope
     SAMPLED = "sampled"  # no counterexample in so many games
     WITNESSED = "witnessed"  # an existence claim, with its checked witness
@@ -37,6 +37,7 @@ class Subject(StrEnum):
 
     MODEL = "a model"
     PRINTED = "the printed algorithm"
+    SOURCE = "source code"
     CODE = "running code"
 
 

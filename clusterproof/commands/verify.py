@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default="",
         metavar="PATTERN | FILE.py",
-        help="part of a claim's id, where * is a wildcard; or a file of your lemmas, which is run",
+        help="part of a claim's id, where * is a wildcard; or a file of your proofs, which is run",
     )
     parser.add_argument("--deep", action="store_true", help="include the slow checks")
     parser.add_argument("--list", action="store_true", help="list the claims, and check nothing")
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Check the ledger, or a user's lemmas."""
+    """Check the ledger, or a user's lemmas and proofs."""
     _refuse_bad_options(arguments)
     with pool_for(arguments) as pool:
         everything, pattern = _ledger(pool, arguments.pattern)

@@ -1,4 +1,4 @@
-"""Reading a user's lemmas from a Python file, and writing obligations as SMT-LIB files."""
+"""Reading a user's lemmas and proofs from a Python file, and writing obligations as SMT-LIB."""
 
 from __future__ import annotations
 
@@ -14,11 +14,13 @@ from clusterproof.files.atomic import write_atomically
 from clusterproof.files.user_modules import last_word, load_module, under_main_guard
 from clusterproof.proofs.kernel.lemmas import DEFINED_FACTS, Axiom, Fact, Lemma, lemma
 from clusterproof.proofs.kernel.obligations import obligations, support
-from clusterproof.proofs.kernel.trust import require_apart
 from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.export_smtlib import Query
-from clusterproof.proofs.ledger.theorem_entries import tested, theorem
+from clusterproof.proofs.ledger.source_entries import proof_entries
+from clusterproof.proofs.ledger.theorem_entries import tested_own, theorem
+from clusterproof.proofs.library.theories import own_theories
 from clusterproof.spec.errors import InputError
+from clusterproof.spec.proof import PROOFS_MADE
 from clusterproof.spec.support.user_code import is_ours, unused_name
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)
@@ -30,7 +32,7 @@ _NOT_Z3 = (
 
 
 def entries_in(file: str) -> Sequence[Entry]:
-    """An entry for each lemma and each theory that running the file defines, or that it names."""
+    """An entry for each lemma, proof and theory that running the file defines, or that it names."""
     try:
         return _entries_in(file)
     except InputError as error:
@@ -41,15 +43,17 @@ def entries_in(file: str) -> Sequence[Entry]:
 
 
 def _entries_in(file: str) -> Sequence[Entry]:
-    values, defined = _run(file)
+    with PROOFS_MADE.recording() as made:
+        values, defined = _run(file)
     _require_all_defined(file, values, [function for _, function in defined])
     # The package's own facts are defined on import too, and are the ledger's to decide.
     facts = [fact for fact, body in defined if not is_ours(body)]
     ids, stem = _ids(values, facts), Path(file).stem
-    if not ids:
+    proofs = [proof for proof in made if not proof.is_shipped]
+    if not ids and not proofs:
         raise InputError(
-            f"{file} defines no lemma; decorate a function with @cp.lemma. "
-            f"To check a learner, run `clusterproof check {file}`"
+            f"{file} defines no lemma and no proof; decorate a function with @cp.lemma, or write "
+            f"cp.Proof(Mine) below a learner. To fuzz a learner, run `clusterproof check {file}`"
         )
     entries: list[Entry] = []
     theories = dict.fromkeys(fact.theory for fact in facts if isinstance(fact, Axiom))
@@ -61,16 +65,18 @@ def _entries_in(file: str) -> Sequence[Entry]:
             lemmas, axioms = support(each)
             for beneath in lemmas:
                 list(obligations(beneath))
-            trusted = dict.fromkeys(axiom.theory for axiom in axioms)
-            require_apart(name, trusted)
-            theories |= trusted
+            theories |= dict.fromkeys(own_theories(name, (axiom.theory for axiom in axioms)))
             entries.append(theorem(f"{stem}.{name}", each, file))
+        for proof in proofs:
+            proved, trusted = proof_entries(proof, file)
+            entries += proved
+            theories |= dict.fromkeys(trusted)
     except Exception as error:
         raise InputError(_located(error, file)) from None
-    if len({theory.name for theory in theories}) < len(theories):
-        raise InputError(f"two theories in {file} have the same name; rename one")
-    statement = "Each axiom of the theory holds in its examples."
-    return [*entries, *(tested(theory, statement, file, f"{stem}.") for theory in theories)]
+    claims = [heading.claim for entry in entries for heading in entry.headings]
+    if len(set(claims)) < len(claims):
+        raise InputError(f"two learners with proofs in {file} have the same name; rename one")
+    return [*entries, *tested_own(theories, file, stem)]
 
 
 def _run(file: str) -> tuple[dict[str, object], list[tuple[Fact, FunctionType]]]:
@@ -94,6 +100,12 @@ def _require_all_defined(
     # `cp.lemma(induction="n")` is a partial, and may have a name of its own.
     makers = {n for n, v in values.items() if (v.func if isinstance(v, partial) else v) is lemma}
     tree = ast.parse(path.read_bytes())
+    for call in (each for each in under_main_guard(tree) if isinstance(each, ast.Call)):
+        if last_word(call) == "Proof":
+            raise InputError(
+                f'{file}, line {call.lineno}: a Proof under `if __name__ == "__main__"` is never '
+                "made, so it cannot be decided; move it out"
+            )
     for node in (each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)):
         decorators = node.decorator_list
         is_decorated = {"lemma", "axiom", *makers} & set(map(last_word, decorators))

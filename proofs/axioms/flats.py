@@ -14,6 +14,9 @@ from clusterproof.proofs.kernel.lemmas import Theory
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, Term, implies
 from clusterproof.proofs.kernel.values import SampleOf
 from clusterproof.spec.algebra.affine_flats import Vector, primitive
+from clusterproof.spec.concepts.all_partitions import AllPartitions
+from clusterproof.spec.problem import Problem
+from clusterproof.spec.values import flats as sample
 
 
 class Flat(Term):
@@ -76,10 +79,21 @@ MEANINGS: dict[Any, Any] = {
 }
 
 
+def sample_meanings(problem: Problem) -> dict[Any, Any]:
+    """The meanings among the flats that a problem's points span, which keep the same laws."""
+    return {
+        inside: lambda F, G: G.includes(F),
+        meet: lambda F, G: sample.Flat.through(problem, F.points & G.points),
+        dim: lambda F: F.dim,
+    }
+
+
 def small_flats() -> Iterator[Structure]:
     """The flats that are spanned by points of a 3 × 2 grid, and by five corners of a cube."""
-    for points in (product(range(3), (0, 1)), list(product((0, 1), repeat=3))[:5]):
+    for points in (list(product(range(3), (0, 1))), list(product((0, 1), repeat=3))[:5]):
         yield Structure({Flat: spanned_by([(*point, 1) for point in points], 4)}, MEANINGS)
+        problem = Problem(points, AllPartitions(), 1)
+        yield Structure({Flat: sample.Flat.every(problem)}, sample_meanings(problem))
 
 
 FLATS = Theory("flats", small_flats)

@@ -81,6 +81,18 @@ SETS = Theory("sets", small_sets)
 
 
 @SETS.axiom
+def same_members(A: Set, B: Set) -> Bool:
+    """Two sets are equal exactly when they have the same members."""
+    return (A == B) == forall(Item, lambda x: member(x, A) == member(x, B))
+
+
+@SETS.axiom
+def not_negative(S: Set) -> Bool:
+    """|S| ≥ 0."""
+    return size(S) >= 0
+
+
+@SETS.axiom
 def size_is_natural(S: Set) -> Bool:
     """|S| ≥ 0, and |S| > 0 exactly when S has a member."""
     return (size(S) >= 0) & ((size(S) > 0) == exists(Item, lambda x: member(x, S)))
@@ -88,14 +100,25 @@ def size_is_natural(S: Set) -> Bool:
 
 @SETS.axiom
 def two_members(S: Set) -> Bool:
-    """If |S| > 1, then S has two different members."""
-    return implies(size(S) > 1, exists(Item, lambda x, y: member(x, S) & member(y, S) & (x != y)))
+    """|S| > 1 exactly when S has two different members."""
+    return (size(S) > 1) == exists(Item, lambda x, y: member(x, S) & member(y, S) & (x != y))
 
 
 @SETS.axiom
 def subset_size(A: Set, B: Set) -> Bool:
     """If A ⊆ B then |A| ≤ |B|, and |A| < |B| unless B ⊆ A too."""
     return implies(subset(A, B), (size(A) <= size(B)) & ((size(A) < size(B)) | subset(B, A)))
+
+
+@SETS.axiom
+def one_more(A: Set, B: Set) -> Bool:
+    """If at most one member of A is not in B, then |A| ≤ |B| + 1."""
+
+    def is_extra(x: Item) -> Bool:
+        return member(x, A) & ~member(x, B)
+
+    at_most_one = forall(Item, lambda x, y: ~(is_extra(x) & is_extra(y)) | (x == y))
+    return implies(at_most_one, size(A) <= size(B) + 1)
 
 
 @SETS.axiom

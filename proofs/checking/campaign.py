@@ -24,12 +24,13 @@ from clusterproof.proofs.checking.judge.confirmation import (
 )
 from clusterproof.proofs.checking.judge.floor import Evidence
 from clusterproof.proofs.checking.judge.refereed_game import Breach
-from clusterproof.proofs.checking.judge.tally import Count, Doubt, Tally
+from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, result_of
 from clusterproof.proofs.checking.lost_jobs import tally_of_lost_job
 from clusterproof.proofs.verdicts import Finding, Result, Verdict
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
+from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.support.stand_ins import portable
 from clusterproof.spec.transcript import Transcript
@@ -88,6 +89,12 @@ class Campaign:
         self._needs_floor = False
         self._gather([self._saved([game]), *self._plan.worst_cases()])
         self._conclude(shrinking=False)
+
+    def sample(self, sizes: Sequence[Size]) -> None:
+        """Play only the fixed number of random games, up to these sizes. There is no floor."""
+        self._needs_floor = False
+        self._gather(self._plan.sampling(list(map(Rung, sizes)), self._seconds_left))
+        self._conclude()
 
     def salvage(self) -> None:
         """After Ctrl-C, confirm the refutations that were found, as they are."""

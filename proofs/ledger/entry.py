@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.spec.transcript import Transcript
 
 if TYPE_CHECKING:
+    from clusterproof.proofs.checking.judge.candidate import Candidate
     from clusterproof.proofs.kernel.lemmas import Fact, Lemma
     from clusterproof.proofs.workers.pool import Pool
 
@@ -19,6 +20,13 @@ DERIVED = "derived here"
 Decide = Callable[[], Finding]
 
 
+class Games(NamedTuple):
+    """For a proof of source: its learner, plain and watched, and each heading's invariant."""
+
+    candidates: Callable[[], Sequence[Candidate]]
+    names: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Entry:
     """`decide()` runs in a worker, and returns one finding for each heading, in order.
@@ -26,7 +34,8 @@ class Entry:
     `seconds` is roughly how long it takes: slow entries start first. `deep` entries run only when
     asked for. `proof` builds the lemma that a solver's entry proves, and `tests` are the axioms and
     rules that an entry evaluates on real examples. An entry that hands out jobs of its own has
-    `on_pool`, which the ledger calls with its workers in place of `decide`.
+    `on_pool`, which the ledger calls with its workers in place of `decide`. A proof of source has
+    `games`, which are played after it.
     """
 
     headings: tuple[Heading, ...]
@@ -36,6 +45,7 @@ class Entry:
     proof: Callable[[], Lemma] | None = None
     tests: tuple[Fact, ...] = ()
     on_pool: Callable[[Pool], Sequence[Finding]] | None = None
+    games: Games | None = None
 
 
 def entry(

@@ -11,11 +11,13 @@ from clusterproof.proofs.kernel.finite_models import small_model
 from clusterproof.proofs.kernel.lemmas import Axiom, Lemma
 from clusterproof.proofs.kernel.obligations import cited_by, obligations, support
 from clusterproof.proofs.kernel.pretty import brief, readable
+from clusterproof.proofs.kernel.prove import sufficient_script
 from clusterproof.proofs.kernel.smtlib import Script
 from clusterproof.proofs.kernel.terms import Bool
 from clusterproof.proofs.ledger.entry import Entry
 from clusterproof.proofs.ledger.run import Listing
 from clusterproof.proofs.workers.pool import Pool
+from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.errors import Undecided
 
 T = TypeVar("T")
@@ -50,14 +52,14 @@ class Query:
 def about_proofs(
     pool: Pool, listings: Sequence[Listing], ask: Callable[[Entry], T]
 ) -> dict[str, T]:
-    """`ask(entry)`, from a worker, for the claim of each entry that has a proof."""
+    """`ask(entry)`, from a worker, for the claims of each entry that has a proof."""
     proofs = [listing for listing in listings if listing.has_proof]
-    futures = {listing.headings[0].claim: pool.submit(listing.job(ask)) for listing in proofs}
-    answers = {}
-    for claim, future in futures.items():
+    futures = {listing.headings: pool.submit(listing.job(ask)) for listing in proofs}
+    answers: dict[str, T] = {}
+    for headings, future in futures.items():
         if (answer := future.result().value) is None:
-            raise Undecided(f"reading the proof of {claim} {future.result().failure}")
-        answers[claim] = answer
+            raise Undecided(f"reading the proof of {headings[0].claim} {future.result().failure}")
+        answers |= {heading.claim: answer for heading in headings}
     return answers
 
 
@@ -102,8 +104,11 @@ def all_queries(entry: Entry) -> list[Query]:
 def _queries(entry: Entry, *, guards: bool) -> Iterator[Query]:
     for lemma in _support(entry)[0]:
         for each in obligations(lemma):
-            yield Query(each.name, "unsat", lemma.text, Script(each.proof).text)
-            if guards:
+            journal.beat()
+            if each.proof:
+                script = sufficient_script(each) or Script(each.proof)
+                yield Query(each.name, "unsat", lemma.text, script.text)
+            if guards and each.premises:
                 yield _guard(f"{each.name}.premises", "The premises can be met.", each.premises)
                 for number, (text, formulas) in enumerate(each.mutants, 1):
                     yield _guard(f"{each.name}.mutant{number}", f"It fails {text}", formulas)

@@ -81,7 +81,7 @@ _LISTED = {
             "Parity and linear functionals",
             "Algorithm 1 clusters the level sets of a linear functional over a finite field "
             "efficiently. Each merge gives an equation for the secret, and each proposal is pure.",
-            "algorithm1.theorem.* algorithm1.tie.* algorithm1.* ClusterFunctional.*",
+            "algorithm1.theorem.* algorithm1.* ClusterFunctional.*",
         ),
         Statement(
             "The parity example",
@@ -144,7 +144,7 @@ _LISTED = {
         ),
         Statement(
             "Axioms",
-            "Each textbook fact that a theorem trusts is evaluated on the real algebra.",
+            "Each textbook fact or contract that a theorem trusts is evaluated on real objects.",
             "axioms.*",
         ),
         Statement(

@@ -13,11 +13,12 @@ from clusterproof.proofs.kernel.trust import without_failed_axioms
 from clusterproof.proofs.ledger.catalogue import declared, theorem_files
 from clusterproof.proofs.ledger.entry import Entry, unknown
 from clusterproof.proofs.ledger.paper_index import Index
+from clusterproof.proofs.ledger.source_games import with_games
 from clusterproof.proofs.verdicts import Finding, Heading, Report, Result, Subject, Verdict
 from clusterproof.proofs.workers.handle import Handle, describe_all, described
 from clusterproof.proofs.workers.pickled_code import PickledCode, by_recipe
 from clusterproof.proofs.workers.pool import Pool
-from clusterproof.proofs.workers.supervisor import Job
+from clusterproof.proofs.workers.supervisor import Job, Outcome
 from clusterproof.spec.errors import InputError, suggest
 
 T = TypeVar("T")
@@ -44,7 +45,8 @@ AFTER_A_HANG = Patience(3, 3)
 class Listing:
     """Plain data about an entry that only workers load.
 
-    `tests` are names of facts. `places` has the place in the index of each of our own claims.
+    `tests` are names of facts, and `invariants` those that a proof of source is about.
+    `places` has the place in the index of each of our own claims.
     """
 
     handle: Handle[Entry]
@@ -54,6 +56,7 @@ class Listing:
     has_proof: bool
     tests: frozenset[str]
     on_pool: Callable[[Pool], Sequence[Finding]] | None
+    invariants: tuple[str, ...]
     places: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     def job(self, function: Callable[[Entry], T], patience: Patience = FOR_MODELS) -> Job[T]:
@@ -63,8 +66,16 @@ class Listing:
 
 def _listing(entry: Entry, handle: Handle[Entry]) -> Listing:
     has_proof, tests = entry.proof is not None, frozenset(fact.name for fact in entry.tests)
+    invariants = tuple(entry.games.names) if entry.games else ()
     return Listing(
-        handle, entry.headings, entry.seconds, entry.deep, has_proof, tests, entry.on_pool
+        handle,
+        entry.headings,
+        entry.seconds,
+        entry.deep,
+        has_proof,
+        tests,
+        entry.on_pool,
+        invariants,
     )
 
 
@@ -130,7 +141,8 @@ def _findings(entry: Entry) -> Sequence[Finding]:
 def _patience(listing: Listing, hung: bool) -> Patience:
     if hung and not listing.has_proof:
         return AFTER_A_HANG
-    return FOR_MODELS if listing.headings[0].subject is Subject.MODEL else FOR_LEARNERS
+    is_for_the_solver = listing.headings[0].subject in (Subject.MODEL, Subject.SOURCE)
+    return FOR_MODELS if is_for_the_solver else FOR_LEARNERS
 
 
 def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, Sequence[Finding]]]:
@@ -149,15 +161,27 @@ def _decided(pool: Pool, chosen: Sequence[Listing]) -> Iterator[tuple[Listing, S
     for listing in sorted(chosen, key=lambda listing: -listing.seconds):
         if not listing.on_pool:
             futures[pool.submit(listing.job(_findings, _patience(listing, hung)))] = listing
+    awaiting_games = []
     for future in as_completed(futures):
-        listing, outcome = futures[future], future.result()
-        if outcome.failure or outcome.value is None:
-            # A job may keep a sentence that says what it is doing, in case it is killed at it.
-            doing = f". {outcome.value}" if isinstance(outcome.value, str) else ""
-            lost = unknown(f"the check {outcome.failure}{doing}")
-            yield listing, [lost] * len(listing.headings)
+        listing = futures[future]
+        findings = _findings_or_failure(listing, future.result())
+        if listing.invariants:
+            awaiting_games.append((listing, findings))
         else:
-            yield listing, outcome.value
+            yield listing, findings
+    for listing, findings in awaiting_games:
+        headings = dict(zip(listing.invariants, listing.headings, strict=True))
+        yield listing, with_games(pool, listing.handle, headings, findings)
+
+
+def _findings_or_failure(
+    listing: Listing, outcome: Outcome[Sequence[Finding]]
+) -> Sequence[Finding]:
+    if outcome.failure or outcome.value is None:
+        # A job may keep a sentence that says what it is doing, in case it is killed at it.
+        doing = f". {outcome.value}" if isinstance(outcome.value, str) else ""
+        return [unknown(f"the check {outcome.failure}{doing}")] * len(listing.headings)
+    return outcome.value
 
 
 def decide(pool: Pool, chosen: Sequence[Listing], pattern: str, progress: Progress) -> Report:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -70,6 +70,15 @@ def tested(theory: Theory, statement: str, source: str = "textbook", prefix: str
     method = "each axiom evaluated in plain Python"
     test = _about_a_model(claim, statement, decide, method=method, source=source)
     return replace(test, tests=axioms)
+
+
+def tested_own(theories: Iterable[Theory], source: str, owner: str) -> list[Entry]:
+    """The tests of a user's theories, with ids that start with the owner's name."""
+    distinct = dict.fromkeys(theories)
+    if len({theory.name for theory in distinct}) < len(distinct):
+        raise InputError(f"two theories in {source} have the same name; rename one")
+    statement = "Each axiom of the theory holds in its examples."
+    return [tested(theory, statement, source, f"{owner}.") for theory in distinct]
 
 
 def _examples(theory: Theory) -> Iterator[Structure]:

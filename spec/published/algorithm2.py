@@ -1,57 +1,51 @@
-"""Algorithm 2 of Lelkes and Reyzin, Cluster-Hyperplanes, step for step."""
+"""Algorithm 2 of Lelkes and Reyzin, Cluster-Hyperplanes, step for step.
+
+This very text is proved, by proofs/theorems/algorithm2/proof.py.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import combinations
 from typing import assert_never
 
-import networkx as nx
-
-from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.claims import claims, distinct_points
 from clusterproof.spec.concepts.hyperplanes import PIGEONHOLE_BOUND, Hyperplanes
 from clusterproof.spec.invariants import pure
-from clusterproof.spec.partition import Proposal
+from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, Rejection, Split
+from clusterproof.spec.values.flats import Flat
 
 
 @claims(Hyperplanes(), pure, PIGEONHOLE_BOUND, assuming=distinct_points)
 class Algorithm2:
-    """Collapse each crowded flat, lowest dimension first, then follow merge requests."""
+    """Collapse each crowded flat, lowest dimension first, then follow merge requests.
+
+    Each element of H is a cluster of points, and `flat[a]` is the flat that the element of the
+    point a stands for. Of the infinitely many flats, it visits those that the points span.
+    """
 
     def __init__(self, problem: Problem) -> None:
-        self.k, self.d = problem.k, problem.dim
-        self.S = [homogeneous(point) for point in problem.points]
-        # Each element of H is a flat, filed under one of its points. G joins an element's points.
-        self.H = {index: Flat.hull([point], self.d) for index, point in enumerate(self.S)}
-        self.G: nx.Graph[int] = nx.empty_graph(problem.m)
-        for i in range(1, self.d):
-            for F in self._subspaces(i):
-                inside = [index for index, element in self.H.items() if F.includes(element)]
+        self.k = problem.k
+        self.H = Partition.singletons(problem.m)
+        self.flat = [Flat.at(problem, a) for a in range(problem.m)]
+        for i in range(1, problem.dim):
+            for F in Flat.spanned(problem, i):
+                inside = {a for a in self.H.firsts if F.includes(self.flat[a])}
                 if len(inside) >= self.threshold(i):
-                    nx.add_path(self.G, inside)
-                    for index in inside:
-                        del self.H[index]
-                    self.H[inside[0]] = F
+                    self.H = self.H.joined(inside)
+                    self.flat = [F if F.includes(E) else E for E in self.flat]
 
     def threshold(self, i: int) -> int:
         """How many elements make an i-flat crowded."""
         return int(self.k**i + 1)
 
-    def _subspaces(self, i: int) -> Iterator[Flat]:
-        """Of the infinitely many i-flats, those that i + 1 points of the sample span."""
-        hulls = (Flat.hull(points, self.d) for points in combinations(self.S, i + 1))
-        return (hull for hull in hulls if hull.dim == i)
-
-    def propose(self) -> Proposal:
-        return nx.connected_components(self.G)
+    def propose(self) -> Partition:
+        return self.H
 
     def observe(self, reply: Rejection) -> None:
         match reply:
             case Merge(first, second):
-                self.G.add_edge(min(first), min(second))
+                self.H = self.H.merged(first, second)
             case Split():
                 raise ValueError("Algorithm 2 has no step for a split request")
             case _:

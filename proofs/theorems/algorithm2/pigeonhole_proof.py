@@ -6,52 +6,30 @@ elements inside F by F itself. The invariant is that each element lies in its po
 
 from __future__ import annotations
 
-from clusterproof.proofs.axioms import flats, powers, sets
+from clusterproof.proofs.axioms import flats, game, powers, sets
 from clusterproof.proofs.axioms.flats import Flat, dim, inside, meet
-from clusterproof.proofs.axioms.partitions import Point, heads, together
+from clusterproof.proofs.axioms.game import k, pure, target
+from clusterproof.proofs.axioms.partitions import Point, together
 from clusterproof.proofs.axioms.powers import power
-from clusterproof.proofs.axioms.sets import (
-    Labelling,
-    Set,
-    fullest,
-    is_the_set,
-    label,
-    labelled,
-    member,
-    size,
-)
-from clusterproof.proofs.kernel.lemmas import Argument, Model, lemma, without
-from clusterproof.proofs.kernel.terms import (
-    Bool,
-    Function,
-    Int,
-    Term,
-    between,
-    choose,
-    constant,
-    forall,
-    implies,
-)
+from clusterproof.proofs.axioms.sets import fullest, label, labelled, size
+from clusterproof.proofs.kernel.lemmas import Argument, lemma, without
+from clusterproof.proofs.kernel.terms import Bool, Int, between, choose, forall, implies
 from clusterproof.proofs.ledger.entry import PAPER
 from clusterproof.proofs.ledger.theorem_entries import theorem
+from clusterproof.proofs.library.classes import exactly_one
+from clusterproof.proofs.library.flats import clusters_means, elements_in_means
+from clusterproof.proofs.library.symbols import (
+    Elements,
+    clusters,
+    element,
+    elements_in,
+    hyperplane,
+    spot,
+)
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
-from clusterproof.proofs.theorems.game import proof as game
-from clusterproof.proofs.theorems.game.proof import k, pure, target
 
 
-class State(Term):
-    """The set H, at some moment."""
-
-
-d = constant("d", Int)
-spot = Function("spot", [Point], Flat)
-hyperplane = Function("hyperplane", [Int], Flat)
-element = Function("element", [State, Point], Flat)
-clusters = Function("clusters", [State], Labelling)
-elements_in = Function("elements_in", [State, Flat], Set)
-
-
-def sound(s: State) -> Bool:
+def sound(s: Elements) -> Bool:
     """Each point lies on its element, and its element lies in the point's own hyperplane."""
     return forall(
         Point,
@@ -61,67 +39,30 @@ def sound(s: State) -> Bool:
     )
 
 
-def crowded(s: State, F: Flat) -> Bool:
+def crowded(s: Elements, F: Flat) -> Bool:
     """F includes more than k^i elements, where i is its dimension."""
     return size(elements_in(s, F)) > power(k, dim(F))
 
 
-def none_lower(s: State, F: Flat) -> Bool:
+def none_lower(s: Elements, F: Flat) -> Bool:
     """F is at least a line, and no flat of lower dimension is crowded."""
     return (dim(F) >= 1) & forall(Flat, lambda G: implies(dim(G) < dim(F), ~crowded(s, G)))
 
 
-def collapses(s: State, F: Flat, after: State) -> Bool:
+def collapses(s: Elements, F: Flat, after: Elements) -> Bool:
     """`after` is s with the elements inside F replaced by F."""
     return forall(
         Point, lambda a: element(after, a) == choose(inside(element(s, a), F), F, element(s, a))
     )
 
 
-def safe(s: State, F: Flat, a: Point) -> Bool:
+def safe(s: Elements, F: Flat, a: Point) -> Bool:
     """F is a lowest crowded flat, or is the element of a already."""
     return crowded(s, F) & none_lower(s, F) | (element(s, a) == F)
 
 
-HYPERPLANES = Model("hyperplanes")
-
-
-@HYPERPLANES.rule
-def exactly_one(a: Point, j: Int) -> Bool:
-    """Each point lies on exactly one of the k hyperplanes, the one that its label names."""
-    return implies(between(0, j, k), inside(spot(a), hyperplane(j)) == (label(target, a) == j))
-
-
-@HYPERPLANES.rule
-def on_its_own(a: Point) -> Bool:
-    """A point is a flat of dimension 0, and lies on the hyperplane that its label names."""
-    return (dim(spot(a)) == 0) & inside(spot(a), hyperplane(label(target, a)))
-
-
-@HYPERPLANES.rule
-def proper(j: Int) -> Bool:
-    """Each hyperplane has dimension less than d."""
-    return implies(between(0, j, k), dim(hyperplane(j)) < d)
-
-
-@HYPERPLANES.rule
-def clusters_means(s: State) -> Bool:
-    """Definition: two points are in one of a state's clusters when they have the same element."""
-    return forall(
-        Point, lambda a, b: together(clusters(s), a, b) == (element(s, a) == element(s, b))
-    )
-
-
-@HYPERPLANES.rule
-def elements_in_means(s: State, F: Flat) -> Bool:
-    """Definition: elements_in(s, F) holds the first point of each element inside F."""
-    return is_the_set(
-        elements_in(s, F), lambda a: member(a, heads(clusters(s))) & inside(element(s, a), F)
-    )
-
-
 @lemma
-def one_label(s: State, a: Point, j: Int) -> Argument:
+def one_label(s: Elements, a: Point, j: Int) -> Argument:
     """If a point's element lies in hyperplane j, then the point's label is j."""
     return Argument(
         given=[sound(s), between(0, j, k), inside(element(s, a), hyperplane(j))],
@@ -132,7 +73,7 @@ def one_label(s: State, a: Point, j: Int) -> Argument:
 
 
 @lemma
-def thin_slice(s: State, F: Flat, j: Int) -> Argument:
+def thin_slice(s: Elements, F: Flat, j: Int) -> Argument:
     """A hyperplane that does not include F cuts it in a lower flat, which has few elements."""
     cut, share = meet(F, hyperplane(j)), labelled(elements_in(s, F), target, j)
     return Argument(
@@ -154,7 +95,7 @@ def thin_slice(s: State, F: Flat, j: Int) -> Argument:
 
 
 @lemma
-def crowded_flat(s: State, F: Flat) -> Argument:
+def crowded_flat(s: Elements, F: Flat) -> Argument:
     """If each element lies in its points' hyperplane, an i-flat with i ≥ 1 includes more than k^i
     elements, and no lower j-flat includes more than k^j, then the i-flat lies in one of the k
     hyperplanes."""
@@ -178,7 +119,7 @@ def crowded_flat(s: State, F: Flat) -> Argument:
 
 
 @lemma
-def collapse_in_a_hyperplane(s: State, F: Flat, after: State, j: Int) -> Argument:
+def collapse_in_a_hyperplane(s: Elements, F: Flat, after: Elements, j: Int) -> Argument:
     """Collapsing a flat that lies in a hyperplane keeps the state sound."""
     return Argument(
         given=[
@@ -194,7 +135,7 @@ def collapse_in_a_hyperplane(s: State, F: Flat, after: State, j: Int) -> Argumen
 
 
 @lemma
-def safe_collapse(s: State, F: Flat, after: State, a: Point) -> Argument:
+def safe_collapse(s: Elements, F: Flat, after: Elements, a: Point) -> Argument:
     """Collapsing a lowest crowded flat, or a flat that is an element already, keeps each element
     inside its points' hyperplane."""
     allowed = safe(s, F, a)
@@ -213,7 +154,7 @@ def safe_collapse(s: State, F: Flat, after: State, a: Point) -> Argument:
 
 
 @lemma
-def same_element(s: State, a: Point, b: Point) -> Argument:
+def same_element(s: Elements, a: Point, b: Point) -> Argument:
     """In a sound state, points with the same element have the same label."""
     return Argument(
         given=[is_sound := sound(s), element(s, a) == element(s, b)],
@@ -224,7 +165,7 @@ def same_element(s: State, a: Point, b: Point) -> Argument:
 
 
 @lemma
-def sound_is_pure(s: State) -> Argument:
+def sound_is_pure(s: Elements) -> Argument:
     """A sound state's clusters are pure."""
     return Argument(
         given=[is_sound := sound(s)],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clusterproof.proofs.axioms import partitions, powers, sets
+from clusterproof.proofs.axioms.game import k, k_clusters, target
 from clusterproof.proofs.axioms.partitions import Point, heads, index, merged, refines, together
 from clusterproof.proofs.axioms.powers import halvings, power
 from clusterproof.proofs.axioms.sets import Labelling, fullest, labelled, member, size
@@ -11,7 +12,6 @@ from clusterproof.proofs.kernel.lemmas import Argument, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Int, forall, implies
 from clusterproof.proofs.ledger.theorem_entries import tested
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
-from clusterproof.proofs.theorems.game.proof import k, k_clusters, target
 
 
 @lemma

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from clusterproof.impl.game import play
 from clusterproof.impl.learners.boxes.axis_cuts import with_cuts
 from clusterproof.impl.learners.boxes.intervals import ClusterIntervals, most_splits
+from clusterproof.impl.learners.plain import PlainIntervals
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_problems
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.branch_entries import Case, Refusal, drawn
@@ -26,7 +27,7 @@ from clusterproof.spec.replies import Split
 STATEMENT = Statement(
     "Intervals",
     "They have an efficient learner (Balcan and Blum).",
-    "ClusterIntervals.*",
+    "intervals.theorem.* PlainIntervals.* ClusterIntervals.*",
     Part.EARLIER,
 )
 
@@ -57,6 +58,10 @@ LEARNER = Shipped(
     cases=_cases,
     bounds={"2(k − 1)⌈log₂ m⌉ + 1": lambda p: 2 * (p.k - 1) * ceil_log(p.m) + 1},
     default_on=[Problem(LINE, Intervals(), 2)],
+)
+
+PLAIN = Shipped(
+    PlainIntervals, cases=lambda: drawn(Intervals(), (300, 1, 9), 4), bounds=LEARNER.bounds
 )
 
 

@@ -13,6 +13,7 @@ merge uses up one on each side and makes one marked block. A split adds at most 
 from __future__ import annotations
 
 from clusterproof.proofs.axioms import partitions, sets, single_items, sums
+from clusterproof.proofs.axioms.game import k, target
 from clusterproof.proofs.axioms.partitions import Point, heads, together
 from clusterproof.proofs.axioms.powers import halvings
 from clusterproof.proofs.axioms.sets import (
@@ -60,14 +61,7 @@ from clusterproof.proofs.theorems.earlier_learners.slabs_proof import (
     tiled,
     width,
 )
-from clusterproof.proofs.theorems.game.proof import (
-    is_split,
-    k,
-    played,
-    queries,
-    rejected,
-    target,
-)
+from clusterproof.proofs.theorems.game.proof import is_split, played, queries, rejected
 
 sample, eta = constant("sample", Set), constant("eta", Real)
 m = size(sample)

@@ -8,7 +8,9 @@ Merges: each one uses up a cell of the grid for good, and S splits leave S + 1 s
 
 from __future__ import annotations
 
+from clusterproof.proofs.axioms import game as contract
 from clusterproof.proofs.axioms import partitions, powers, sets, sums
+from clusterproof.proofs.axioms.game import k, target
 from clusterproof.proofs.axioms.partitions import Point, heads, merged, refines, together
 from clusterproof.proofs.axioms.powers import halvings, power
 from clusterproof.proofs.axioms.sets import (
@@ -71,15 +73,7 @@ from clusterproof.proofs.theorems.earlier_learners.slabs_proof import (
     width,
 )
 from clusterproof.proofs.theorems.game import proof as game
-from clusterproof.proofs.theorems.game.proof import (
-    first,
-    k,
-    played,
-    proposal,
-    queries,
-    second,
-    target,
-)
+from clusterproof.proofs.theorems.game.proof import first, played, proposal, queries, second
 
 
 class Axis(Term):
@@ -306,7 +300,7 @@ def merge_is_true(s: Int) -> Argument:
     return Argument(
         given=[merging(s)],
         show=~together(P, p, q) & inside,
-        by=[only_after_replies(s), proposes(t), game.teacher(t), game.merge(P, p, q)],
+        by=[only_after_replies(s), proposes(t), game.teacher(t), contract.merge(P, p, q)],
         fails=[without(proposes)],
     )
 
@@ -341,7 +335,7 @@ def split_cell_is_impure(s: Int) -> Argument:
         by=[
             only_after_replies(s),
             game.teacher(t),
-            game.split(proposal(t), p),
+            contract.split(proposal(t), p),
             until_parted(s),
             clusters_are_cells_or_pure(s),
         ],

@@ -7,8 +7,18 @@ A bound on `queries` at every such moment is a bound on the whole game, and show
 from __future__ import annotations
 
 from clusterproof.proofs.axioms import partitions, sets
-from clusterproof.proofs.axioms.partitions import Point, heads, merged, refines, together
-from clusterproof.proofs.axioms.sets import Labelling, Set, label, minus, size
+from clusterproof.proofs.axioms.game import (
+    accept,
+    may_accept,
+    may_merge,
+    may_split,
+    merge,
+    pure,
+    split,
+    target,
+)
+from clusterproof.proofs.axioms.partitions import Point, heads, merged, together
+from clusterproof.proofs.axioms.sets import Labelling, Set, minus, size
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import (
     Bool,
@@ -17,15 +27,11 @@ from clusterproof.proofs.kernel.terms import (
     between,
     constant,
     exists,
-    forall,
     implies,
 )
 from clusterproof.proofs.ledger.theorem_entries import theorem
 
-target, k, queries = constant("target", Labelling), constant("k", Int), constant("queries", Int)
-may_accept = Function("may_accept", [Labelling], Bool)
-may_split = Function("may_split", [Labelling, Point], Bool)
-may_merge = Function("may_merge", [Labelling, Point, Point], Bool)
+queries = constant("queries", Int)
 # Round t's proposal, and its reply: split the cluster of `first`, or merge it with `second`'s.
 proposal = Function("proposal", [Int], Labelling)
 is_split = Function("is_split", [Int], Bool)
@@ -42,48 +48,12 @@ def rejected(t: Int) -> Bool:
     return between(0, t, queries - 1)
 
 
-def pure(P: Labelling) -> Bool:
-    """Each cluster of P lies inside one of the target."""
-    return refines(P, target)
-
-
 def surplus(P: Labelling) -> Set:
     """The first points of P's clusters that are not first in their target clusters."""
     return minus(heads(P), heads(target))
 
 
-CONTRACT = Model("contract")
-
-
-@CONTRACT.rule
-def accept(P: Labelling) -> Bool:
-    """The teacher may accept exactly when the proposal is the target."""
-    return may_accept(P) == (pure(P) & refines(target, P))
-
-
-@CONTRACT.rule
-def split(P: Labelling, a: Point) -> Bool:
-    """The teacher may split exactly the clusters that meet more than one target cluster."""
-    mixed = exists(Point, lambda x: together(P, x, a) & ~together(target, x, a))
-    return may_split(P, a) == mixed
-
-
-@CONTRACT.rule
-def merge(P: Labelling, a: Point, b: Point) -> Bool:
-    """The teacher may merge two clusters exactly when their union is inside one target cluster."""
-    inside = forall(
-        Point, lambda x: implies(together(P, x, a) | together(P, x, b), together(target, x, a))
-    )
-    return may_merge(P, a, b) == (~together(P, a, b) & inside)
-
-
 GAME = Model("game")
-
-
-@GAME.rule
-def k_clusters(a: Point) -> Bool:
-    """The target's labels run from 0 to k − 1."""
-    return between(0, label(target, a), k)
 
 
 @GAME.rule

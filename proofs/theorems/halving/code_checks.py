@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from clusterproof.impl.learners.halving import Halving
+from clusterproof.impl.learners.plain import PlainHalving
 from clusterproof.proofs.checking.engines.exhaustive.explore import explore
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.ledger.branch_entries import Case, Game, Refusal, drawn
@@ -29,7 +30,7 @@ STATEMENT = Statement(
     "Any finite class",
     "A version-space learner takes O(k log|C|) queries (Awasthi and Zadeh, improving on Balcan and "
     "Blum).",
-    "halving.theorem.* halving.tie Halving.*",
+    "halving.theorem.* PlainHalving.* Halving.*",
     Part.EARLIER,
 )
 
@@ -63,6 +64,10 @@ LEARNER = Shipped(
     cases=_cases,
     bounds={"⌊log₂|C|⌋ + 1": lambda p: floor_log(len(p.targets())) + 1},
     default_on=[Problem(LINE, AllPartitions(), 3)],
+)
+
+PLAIN = Shipped(
+    PlainHalving, cases=lambda: drawn(Intervals(), (12, 1, 3), 4), bounds=LEARNER.bounds
 )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clusterproof.proofs.axioms import polynomials as forms
+from clusterproof.proofs.axioms.game import k, k_clusters
 from clusterproof.proofs.axioms.partitions import Point
 from clusterproof.proofs.axioms.polynomials import (
     all_forms,
@@ -17,7 +18,7 @@ from clusterproof.proofs.kernel.lemmas import Argument, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Int, between
 from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.theorems.game import proof as game
-from clusterproof.proofs.theorems.game.proof import first, k, played, queries, rejected, second
+from clusterproof.proofs.theorems.game.proof import first, played, queries, rejected, second
 from clusterproof.proofs.theorems.polynomial import purity_proof as learner
 from clusterproof.proofs.theorems.polynomial.gradient_proof import P, at, gradient
 from clusterproof.proofs.theorems.polynomial.purity_proof import V, added, flat, grower, rest, steps
@@ -102,7 +103,7 @@ def dimension_bound(p: Point) -> Argument:
             learner.invariant(rest(last)),
             gradient(p, at(p)),
             forms.non_zero_member(P, k, V(rest(last))),
-            game.k_clusters(p),
+            k_clusters(p),
             learner.flats_start(p),
             learner.forms_start(height(k)),
             forms.height_means(k, at(p)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clusterproof.proofs.axioms import polynomials as forms
+from clusterproof.proofs.axioms.game import k, k_clusters, target
 from clusterproof.proofs.axioms.partitions import Point, together
 from clusterproof.proofs.axioms.polynomials import (
     Form,
@@ -17,8 +18,6 @@ from clusterproof.proofs.axioms.sets import label
 from clusterproof.proofs.kernel.lemmas import Argument, Model, claiming, lemma, without
 from clusterproof.proofs.kernel.terms import Bool, Function, Int, between, choose, implies
 from clusterproof.proofs.ledger.theorem_entries import theorem
-from clusterproof.proofs.theorems.game import proof as game
-from clusterproof.proofs.theorems.game.proof import k, target
 
 at = Function("at", [Point], Vector)
 equation = Function("equation", [Int], Form)
@@ -57,8 +56,8 @@ def own_form(p: Point, q: Point) -> Argument:
     """The form of p's hyperplane is linear, and is zero at q exactly when q is in p's cluster."""
     return Argument(
         show=has_degree(L(p), 1) & ((value(L(p), at(q)) == 0) == together(target, p, q)),
-        by=[game.k_clusters(p), exactly_one(label(target, p), q)],
-        fails=[without(game.k_clusters)],
+        by=[k_clusters(p), exactly_one(label(target, p), q)],
+        fails=[without(k_clusters)],
     )
 
 
@@ -89,7 +88,7 @@ def partial_product(n: Int, p: Point, v: Vector) -> Argument:
         & ((value(f, u) == 0) == has_factor)
         & implies(has_factor, (slope(f, u, v) == 0) == (value(L(p), v) == 0)),
         by=[
-            game.k_clusters(p),
+            k_clusters(p),
             product_means(n),
             forms.constant_one(u, v),
             partial_product(n - 1, p, v),
@@ -110,7 +109,7 @@ def gradient(p: Point, v: Vector) -> Argument:
     level = slope(P, at(p), v) == 0
     return Argument(
         show=has_degree(P, k) & (value(P, at(p)) == 0) & (level == (value(L(p), v) == 0)),
-        by=[game.k_clusters(p), partial_product(k, p, v)],
+        by=[k_clusters(p), partial_product(k, p, v)],
         fails=[claiming(level), claiming(~level)],
     )
 

@@ -6,7 +6,9 @@ flats. The invariant is that each flat lies in its point's hyperplane, so that P
 
 from __future__ import annotations
 
+from clusterproof.proofs.axioms import game as contract
 from clusterproof.proofs.axioms import polynomials as forms
+from clusterproof.proofs.axioms.game import k, k_clusters, pure, target
 from clusterproof.proofs.axioms.partitions import Point, refines, together
 from clusterproof.proofs.axioms.polynomials import (
     Form,
@@ -42,13 +44,10 @@ from clusterproof.proofs.theorems.game import proof as game
 from clusterproof.proofs.theorems.game.proof import (
     first,
     is_split,
-    k,
     played,
     proposal,
-    pure,
     rejected,
     second,
-    target,
 )
 from clusterproof.proofs.theorems.polynomial.gradient_proof import (
     L,
@@ -164,7 +163,7 @@ def safe_to_add(i: Int) -> Argument:
             on_a_sound_flat(i, p, q),
             on_a_sound_flat(i, q, p),
             game.teacher(t),
-            game.merge(proposal(t), p, merged),
+            contract.merge(proposal(t), p, merged),
             own_form(p, merged),
             forms.linear_zeros(L(p), at(merged), added(i), added(i)),
         ],
@@ -180,7 +179,7 @@ def product_vanishes(p: Point, S: Span) -> Argument:
         given=[in_one := zero_on(L(p), S)],
         show=zero_on(P, S),
         by=[
-            game.k_clusters(p),
+            k_clusters(p),
             forms.zero_on_means(P, S, v),
             forms.zero_on_means(L(p), S, v),
             zero_factor(k, label(target, p), v),

@@ -6,17 +6,21 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from clusterproof.impl.learners.boxes.intervals import ClusterIntervals
 from clusterproof.impl.learners.functional.learner import ClusterFunctional
+from clusterproof.impl.learners.halving import Halving
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
+from clusterproof.impl.learners.plain import PlainHalving, PlainIntervals
 from clusterproof.impl.teachers.strategies import first
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 from clusterproof.proofs.ledger.entry import DERIVED, Entry, Topic, witnessed
 from clusterproof.proofs.ledger.learner_entries import explored, fuzzed
-from clusterproof.proofs.theorems.small_problems import cube
+from clusterproof.proofs.theorems.small_problems import cube, line
 from clusterproof.proofs.verdicts import Finding
 from clusterproof.spec.algebra.affine_flats import Flat, homogeneous
 from clusterproof.spec.claims import Assumption, claims, claims_of
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.concepts.linear import Linear, Parity
 from clusterproof.spec.invariants import same_as
@@ -44,8 +48,9 @@ class Twins(NamedTuple):
     def candidate(self) -> Candidate:
         """The tuned learner, with the claim that it is the same as the plain one."""
         concepts = self.problem.concepts
-        (own,) = (each for each in claims_of(self.plain) if each.slug == concepts.slug)
-        claimed = claims(concepts, same_as(self.plain), assuming=own.assuming + self.assuming)
+        own = (each for each in claims_of(self.plain) if each.slug == concepts.slug)
+        assuming = [*(assumption for each in own for assumption in each.assuming), *self.assuming]
+        claimed = claims(concepts, same_as(self.plain), assuming=assuming)
         return candidates(self.tuned, claimed)[0]
 
     def entries(self) -> Iterator[Entry]:
@@ -82,6 +87,9 @@ TWINS = [
     Twins(ClusterFunctional, Algorithm1, Problem(cube(2, 3)[:6], Linear(3)), [(16, 5, 3)]),
     Twins(ClusterFunctional, Algorithm1, Problem(cube(2, 4)[:6], Linear(4)), [(16, 4, 4)]),
     _HYPERPLANES,
+    Twins(ClusterIntervals, PlainIntervals, line(Intervals(), 7, 3), [(60, 1, 6)]),
+    Twins(Halving, PlainHalving, line(Intervals(), 6, 3), [(12, 1, 3)]),
+    Twins(Halving, PlainHalving, Problem(cube(3)[:6], Parity()), [(12, 4, 2)]),
 ]
 ENTRIES = Topic(entry for each in TWINS for entry in each.entries())
 
