@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from clusterproof.impl.learners import plain
 from clusterproof.impl.learners.registry import LEARNERS, learner_named
 from clusterproof.impl.teachers.strategies import first, random_teacher, stalling
 from clusterproof.proofs.checking.generators.draw import draw_case
@@ -60,7 +61,8 @@ def rows() -> list[Row]:
         learner = learner_named(name)
         claims = candidates(learner)[0].claims
         has_bound = any(isinstance(each, QueryBound) for each in claims.invariants)
-        if has_bound and subject_of(learner) is Subject.CODE:
+        is_twin = learner.__module__ == plain.__name__
+        if has_bound and subject_of(learner) is Subject.CODE and not is_twin:
             concepts = claims.concepts
             size = Size(USUAL_POINTS, concepts.dims[:2][-1], concepts.k_values[:3][-1])
             under = "" if claims.contract == TRUTHFUL else f", `{claims.contract!r}`"

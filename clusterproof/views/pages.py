@@ -26,7 +26,7 @@ from clusterproof.views.text import counted, visible
 _LOADER = PackageLoader("clusterproof.views")
 
 MEANINGS = {
-    Verdict.PROVED: "a theorem for all sizes, from what it trusts; never said of running code",
+    Verdict.PROVED: "a theorem for all sizes, of source code or of a model, from what it trusts",
     Verdict.EXHAUSTIVE: "true in every case of a stated finite scope",
     Verdict.SAMPLED: "no counterexample in the cases tried, which is not a proof",
     Verdict.WITNESSED: "an existence claim, with its checked witness",

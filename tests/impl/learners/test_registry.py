@@ -10,7 +10,14 @@ from clusterproof.impl.learners.registry import LEARNERS, best_learner, learner_
 from clusterproof.spec.claims import claims_of
 from clusterproof.spec.errors import WrongClass
 
-NOT_DEFAULTS = {"Algorithm1", "Algorithm2", "ClusterHyperplanes", "Halving"}
+NOT_DEFAULTS = {
+    "Algorithm1",
+    "Algorithm2",
+    "ClusterHyperplanes",
+    "Halving",
+    "PlainHalving",
+    "PlainIntervals",
+}
 
 
 def test_each_shipped_learner_is_found_by_its_name():

@@ -10,7 +10,7 @@ from clusterproof.impl.learners.hyperplanes import pigeonhole_learner as hyperpl
 from clusterproof.impl.learners.hyperplanes import tangent_flats
 from clusterproof.impl.learners.hyperplanes.crowded_flats import collapse
 from clusterproof.impl.learners.hyperplanes.pigeonhole_learner import ClusterHyperplanes
-from clusterproof.proofs.axioms import flats, sets, vector_spaces
+from clusterproof.proofs.axioms import flats, sets
 from clusterproof.proofs.axioms import polynomials as forms
 from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.lemmas import Lemma, Theory, without
@@ -19,14 +19,11 @@ from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.terms import implies
 from clusterproof.proofs.ledger.catalogue import declared
 from clusterproof.proofs.ledger.entry import Entry
-from clusterproof.proofs.theorems.algorithm1 import proof as algorithm1_proof
-from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof
-from clusterproof.proofs.theorems.algorithm2 import proof as algorithm2_proof
-from clusterproof.proofs.theorems.halving import proof as halving_proof
+from clusterproof.proofs.library import classes, clusterings, spans, symbols
+from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof, sparse_proof
+from clusterproof.proofs.theorems.earlier_learners.intervals import ClusterIntervals, Peeling
 from clusterproof.spec.contract import Truthful
 from clusterproof.spec.partition import Partition
-from clusterproof.spec.published.algorithm1 import Algorithm1
-from clusterproof.spec.published.algorithm2 import Algorithm2
 
 ENTRIES = {entry.headings[0].claim: entry for entry in declared(Entry)}
 OURS = {claim: e for claim, e in ENTRIES.items() if (e.proof or e.tests) and not e.deep}
@@ -34,10 +31,12 @@ OURS = {claim: e for claim, e in ENTRIES.items() if (e.proof or e.tests) and not
 
 @pytest.mark.parametrize("claim", OURS)
 def test_holds(claim):
-    (finding,) = OURS[claim].decide()
-    assert finding.verdict.ok, finding.detail
-    if OURS[claim].proof:
-        assert finding.scope["mutants_refuted"] >= finding.scope["obligations"] >= 1
+    for finding in OURS[claim].decide():
+        assert finding.verdict.ok, finding.detail
+        if OURS[claim].games:
+            assert finding.scope["obligations"] > finding.scope["guards"] >= 2
+        elif OURS[claim].proof:
+            assert finding.scope["mutants_refuted"] >= finding.scope["obligations"] >= 1
 
 
 def test_everything_that_is_trusted_is_listed_and_tested_by_default():
@@ -54,13 +53,9 @@ def changed(theorem, **fields):
 
 
 def test_a_bound_that_is_one_lower_is_refuted():
-    one, two, half = algorithm1_proof, algorithm2_proof, halving_proof
-    for theorem, claim in [
-        (one.rank_bound, one.queries <= one.dim(one.differences)),
-        (two.query_bound, two.queries <= two.power(two.k, two.d) - two.k),
-        (half.halving_bound, half.power(2, half.queries - 1) < half.size(half.alive(0))),
-    ]:
-        assert prove(changed(theorem, show=claim)).verdict == "refuted"
+    theorem, sparse = sparse_proof.from_a_sparse_state, sparse_proof
+    claim = sparse.queries <= sparse.power(sparse.k, sparse.d) - sparse.k
+    assert prove(changed(theorem, show=claim)).verdict == "refuted"
 
 
 def test_a_weakened_premise_is_the_only_reason_that_its_mutant_fails():
@@ -81,13 +76,19 @@ def sizes_add(A: sets.Set, B: sets.Set):
 
 
 @FALSE.axiom
-def every_vector_is_independent(W: vector_spaces.Space, v: vector_spaces.Vector):
-    return vector_spaces.dim(vector_spaces.extended(W, v)) > vector_spaces.dim(W)
+def every_vector_is_independent(W: symbols.Space, v: symbols.Vector):
+    return symbols.rank(spans.extended(W, v)) > symbols.rank(W)
 
 
 @FALSE.axiom
-def characteristic_two(u: vector_spaces.Vector, v: vector_spaces.Vector):
+def characteristic_two(u: symbols.Vector, v: symbols.Vector):
     return u - v == v - u
+
+
+@FALSE.axiom
+def separating_adds_one(P: symbols.Clustering, S: sets.Set):
+    before, after = (symbols.labels(each) for each in (P, clusterings.separated(P, S)))
+    return symbols.cluster_count(after) <= symbols.cluster_count(before) + 1
 
 
 @FALSE.axiom
@@ -109,8 +110,11 @@ def all_zeros_are_a_subspace(f: forms.Form, S: forms.Span, T: forms.Span):
     ("axiom", "theory"),
     [
         (sizes_add, sets.SETS),
-        (every_vector_is_independent, vector_spaces.SPACES),
-        (characteristic_two, vector_spaces.SPACES),
+        (every_vector_is_independent, spans.SPANS),
+        (characteristic_two, spans.SPANS),
+        (separating_adds_one, clusterings.CLUSTERINGS),
+        (classes.convex, classes.BOXES),
+        (classes.outside_the_box, classes.HYPERPLANES),
         (lines_always_meet, flats.FLATS),
         (every_form_is_its_gradient, forms.FORMS),
         (all_zeros_are_a_subspace, forms.FORMS),
@@ -129,29 +133,18 @@ def starts_again(self, reply):
     self._proposal = Partition.singletons(self._proposal.m).merged(reply.first, reply.second)
 
 
-def descending(self, i):
-    return SUBSPACES(self, self.d - i)
-
-
-SUBSPACES = Algorithm2._subspaces
-
-
 @pytest.mark.parametrize(
     ("claim", "owner", "name", "broken"),
     [
         ("game.tie.contract", Truthful, "quorum", lambda self, size: size // 2 + 1),
-        ("algorithm1.tie.tuned", ClusterFunctional, "observe", only_follows),
-        ("algorithm1.tie.printed", Algorithm1, "_beyond_q", lambda self, a, b: [0]),
-        ("algorithm2.tie.printed", Algorithm2, "threshold", lambda self, i: self.k**i),
-        ("algorithm2.tie.printed", Algorithm2, "threshold", lambda self, i: self.k**i + 2),
-        ("algorithm2.tie.printed", Algorithm2, "_subspaces", descending),
         ("algorithm2.tie.tuned_steps", hyperplanes, "collapse", lambda S, k: collapse(S, k - 1)),
         ("algorithm2.tie.tuned_steps", hyperplanes, "collapse", lambda S, k: collapse(S, k + 1)),
         ("algorithm2.tie.tuned", ClusterHyperplanes, "observe", starts_again),
+        ("ClusterFunctional.parity.same_as.fuzzed", ClusterFunctional, "observe", only_follows),
+        ("Halving.intervals.same_as.fuzzed", Halving, "majority", lambda self, n: (n + 1) // 2),
+        ("Halving.parity.same_as.fuzzed", Halving, "observe", lambda self, reply: None),
+        ("ClusterIntervals.intervals.same_as.fuzzed", ClusterIntervals, "split", Peeling.split),
         ("polynomial.tie", tangent_flats, "close", lambda known: 1),
-        ("halving.tie", Halving, "majority", lambda self, count: (count + 1) // 2),
-        ("halving.tie", Halving, "majority", lambda self, count: count),
-        ("halving.tie", Halving, "observe", lambda self, reply: None),
         ("counting.tie", Halving, "observe", lambda self, reply: 1 / 0),
     ],
 )

@@ -47,7 +47,9 @@ def test_it_meets_the_printed_algorithms_postcondition(m, d, k):
 
 def test_the_printed_algorithm_meets_it_too_and_raw_points_do_not():
     problem, _ = cp.sample(cp.Hyperplanes(), 12, 3, 2)
-    assert not crowded(list(cp.Algorithm2(problem).H.values()), 2, 3)
+    spanning = (sorted(flat.points) for flat in set(cp.Algorithm2(problem).flat))
+    elements = [Flat.hull([homogeneous(problem.points[a]) for a in each], 3) for each in spanning]
+    assert not crowded(elements, 2, 3)
     assert crowded([Flat.hull([homogeneous(p)], 3) for p in problem.points], 2, 3)
 
 

@@ -1,0 +1,158 @@
+"""A user's proof, through `verify` and `gate`."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import clusterproof as cp
+from clusterproof.files.user_modules import load_module
+from clusterproof.proofs.checking.job_plan import Effort
+
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+SPANS, CUTS = ((EXAMPLES / name).read_text("utf-8") for name in ("spans.py", "cuts.py"))
+TUTORIAL = (EXAMPLES.parent / "source-proofs.md").read_text("utf-8")
+
+
+@pytest.fixture(autouse=True)
+def _short_searches(monkeypatch):
+    monkeypatch.setattr("clusterproof.proofs.ledger.source_games.SEARCHING", Effort(30))
+
+
+def saved(text, name="mine.py"):
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def verified(text, learner):
+    return cp.verify(getattr(load_module(saved(text)), learner))
+
+
+def test_the_command_proves_the_example_and_exports_it(command):
+    done = command("verify", EXAMPLES / "spans.py", "--json", "--cross-check", "--export", "smt")
+    results = done.document["results"]
+    assert done.returncode == 0 and len(results) == 6
+    for result in results:
+        assert (result["verdict"], result["subject"]) == ("proved", "source code")
+        assert any("axiom intervals.convex" in line for line in result["trusts"])
+        assert any(each["proof"] == "checked" for each in result["scope"]["cvc5"])
+    names = " ".join(path.name for path in Path("smt/Spans.intervals.pure.proof").iterdir())
+    assert re.search(r"Spans\.line\d+\.smt2", names) and "Spans.reaches.line" in names
+
+
+def test_the_tutorial_fails_as_it_says():
+    blocks = re.findall(r"^```python\n(.*?)^```", TUTORIAL, re.MULTILINE | re.DOTALL)
+    messages = re.findall(r"^```text\nspans.py, (.*)", TUTORIAL, re.MULTILINE)
+    for stage, message in zip((2, 3), messages, strict=True):
+        report = verified("\n".join(blocks[:stage]), "Spans")
+        assert {result.verdict for result in report} == {"unknown"}
+        detail = report["pure.proof"].detail
+        assert message in detail and "reply = Merge({" in detail
+        assert "self.clusters" in report["pure.proof"].scope["state"]["before the reply"]
+
+
+def test_a_false_claim_is_refuted_by_a_game_and_so_is_a_false_loop_invariant():
+    report = verified(SPANS.replace("x <= high:", "x <= high + 1:"), "Spans")
+    pure, loop = report["pure.proof"], report["joins_only_what_belongs.proof"]
+    assert (pure.verdict, loop.verdict) == ("refuted", "refuted")
+    assert not cp.load_game(pure.saved).rounds[-1].proposal.refines(pure.counterexample.target)
+    assert "of loop 1 of observe" in loop.detail
+    assert not any(result.ok for result in report)
+
+
+def test_a_users_class_and_a_while_loop():
+    report = verified(CUTS, "Grow")
+    assert {result.verdict for result in report} == {"proved"}
+    assert any("Prefixes.theory" in line for line in report["pure.proof"].trusts)
+
+
+def test_a_false_theory_proves_nothing():
+    says_more = "return (problem.m < 9 or len(target) == 1) and all(target"
+    report = verified(CUTS.replace("return all(target", says_more), "Grow")
+    assert {result.verdict for result in report} == {"unknown"}
+    assert "the class, on its theory refuted" in report["pure.proof"].detail
+
+
+def test_assumptions_that_no_real_case_meets_are_vacuous():
+    # The solver can meet this one, and no game does.
+    assuming = "assuming=lambda p, t: p.k == 10**9 + 7, "
+    text = SPANS.replace("merges_use_up_clusters)", f"merges_use_up_clusters, {assuming})")
+    assert {result.verdict for result in verified(text, "Spans")} == {"vacuous"}
+
+
+def test_a_false_axiom_that_a_hint_cites_proves_nothing():
+    axiom = """
+from clusterproof.logic import Function, Int, Structure, Theory
+twice = Function("twice", [Int], Int)
+MINE = Theory("mine", lambda: [Structure({}, {twice: lambda n: 2 * n})])
+
+@MINE.axiom
+def grows(n: Int):
+    return twice(n) > n
+
+@proof.hint("pure")
+def hint(step):
+    grows(step.queries)
+"""
+    report = verified(SPANS + axiom, "Spans")
+    assert (report["axioms.mine"].verdict, report["pure.proof"].verdict) == ("refuted", "unknown")
+
+
+def test_a_proof_that_is_never_made_is_refused(command):
+    text = SPANS.partition("proof = ")[0] + "if __name__ == '__main__':\n    cp.Proof(Spans)\n"
+    done = command("verify", saved(text))
+    assert done.returncode == 2 and "is never made" in done.stderr
+
+
+def test_gate_proves_what_is_in_memory():
+    saved(SPANS, "spans.py")
+    tests = """
+import clusterproof as cp
+import pytest
+import spans
+
+test_right = cp.gate(spans.Spans, games=30)
+
+class TestPatched:
+    @pytest.fixture(autouse=True)
+    def patched(self, monkeypatch):
+        monkeypatch.setattr(spans, "min", max, raising=False)
+
+    test_wrong = cp.gate(spans.Spans, games=30)
+"""
+    line = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-rA",
+        "-k",
+        "pure.proof",
+        saved(tests, "test_it.py"),
+    ]
+    printed = subprocess.run(line, capture_output=True, text=True, timeout=300).stdout
+    assert "PASSED test_it.py::test_right[Spans.intervals.pure.proof]" in printed
+    assert "FAILED test_it.py::TestPatched::test_wrong[Spans.intervals.pure.proof]" in printed
+
+
+def test_a_gate_above_its_proof_fails():
+    module = load_module(saved(SPANS.replace("proof = ", "test = cp.gate(Spans)\nproof = ")))
+    with pytest.raises(pytest.fail.Exception, match="move gate"):
+        module.test(claim="Spans.intervals.pure")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("cp.Proof(Spans)", "has a Proof already"),
+        ("cp.Proof(int)", "claims of its own"),
+        ("proof.loop(1)(len)", "method and number"),
+        ("proof.hint('puer')(len); proof.claims()", "Did you mean 'pure'"),
+        ("cp.Proof(Spans, leaving_out=['finishes'])", "leaving_out names 'finishes'"),
+    ],
+)
+def test_a_bad_call_names_its_cause(line, words):
+    with pytest.raises(cp.InputError, match=words):
+        load_module(saved(f"{SPANS}\n{line}\n"))
