@@ -5,6 +5,7 @@ docs/source-proofs.md explains it. Each name is a module: its symbols, and its a
 
 from clusterproof.proofs.axioms import flats, game, partitions, powers, sets, sums
 from clusterproof.proofs.library import classes, clusterings, numbers, problems, spans, symbols
+from clusterproof.proofs.library.theories import theories_of
 from clusterproof.proofs.theorems.algorithm2.pigeonhole_instances import pigeonhole
 from clusterproof.proofs.theorems.game.proof import (
     always_a_reply,
@@ -29,4 +30,5 @@ __all__ = [
     "spans",
     "sums",
     "symbols",
+    "theories_of",
 ]

@@ -53,8 +53,10 @@ class Proof:
         self.hints: dict[str, list[Annotation]] = defaultdict(list)
         claimed = {each.name for claims in claims_of(learner) for each in claims.invariants}
         _require_among("leaving_out", self.left_out, claimed - {PARTITIONS.name, FINISHES.name})
+        caller = sys._getframe(1)
+        self.file, self.line = caller.f_code.co_filename, caller.f_lineno
         #: Whether the ledger has it. Our own learners' proofs are found there, and not by `gate`.
-        self.is_shipped = sys._getframe(1).f_globals.get("__name__", "").startswith("clusterproof.")
+        self.is_shipped = caller.f_globals.get("__name__", "").startswith("clusterproof.")
         if not self.is_shipped and _PROOFS.setdefault(learner, self) is not self:
             raise InputError(f"{name_of(learner)} has a Proof already; add to that one")
         PROOFS_MADE.note(self)
@@ -97,8 +99,9 @@ class Proof:
             kept = (each for each in claims.invariants if each.name not in self.left_out)
             covered.append(replace(claims, invariants=(*self.invariants, *kept)))
         names = {each.name for claims in covered for each in claims.invariants}
-        loops = {each for some in self.loop_invariants.values() for each in some}
-        for name in map(name_of, (*loops, *self.variants.values())):
+        names -= {PARTITIONS.name, FINISHES.name}  # these have no goals of their own
+        of_loops = {each for some in self.loop_invariants.values() for each in some}
+        for name in map(name_of, (*of_loops, *set(self.variants.values()))):
             if name in names:
                 raise InputError(f"two invariants of {name_of(self.learner)} are named {name}")
             names.add(name)

@@ -114,6 +114,8 @@ class Theory:
     """Axioms that belong together, and a function that lists real structures to test them on."""
 
     kind = "axiom"
+    #: Set once a built-in theory is complete, since only the ledger tests those.
+    is_closed = False
 
     def __init__(self, name: str, examples: Callable[[], Iterable[Structure]]) -> None:
         if not callable(examples):
@@ -123,6 +125,8 @@ class Theory:
 
     def axiom(self, body: Callable[..., Bool]) -> Axiom:
         """Decorate a function from terms, annotated with their sorts, to a formula."""
+        if self.is_closed:
+            raise InputError(f"{self.name} is built in; put your axiom in a Theory of your own")
         function = written_function(body)
         own, call = _parameters(body)
         name = unused_name(f"{self.name}.{function.__name__}", {each.name for each in self.axioms})

@@ -98,7 +98,11 @@ class _Reader:
     def moments(self, goal: Goal) -> Iterator[tuple[str, str]]:
         """Each moment, with those of its variables that matter and have changed."""
         words, shown = self._words, dict[str, str]()
-        problem = {"m": str(len(self._points)), "k": str(self._value(words.k))}
+        problem = {
+            "m": str(len(self._points)),
+            "dim": str(self._value(words.d)),
+            "k": str(self._value(words.k)),
+        }
         with suppress(InputError):
             problem["points"] = self._text(Listed(words.rows, is_list=False))
         problem["target"] = self._clusters(words.target)

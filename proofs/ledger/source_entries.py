@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,8 @@ from clusterproof.proofs.ledger.breaking_states import Vocabulary, breaking_stat
 from clusterproof.proofs.ledger.entry import Entry, Games, unknown
 from clusterproof.proofs.ledger.watched_learners import loop_invariants, plain_and_watched
 from clusterproof.proofs.library import problems
+from clusterproof.proofs.translator.game import IN_THE_ASSUMPTIONS
+from clusterproof.proofs.translator.reading import source_of
 from clusterproof.proofs.translator.run import Goal
 from clusterproof.proofs.translator.verification import Verification, translate
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
@@ -25,6 +28,8 @@ from clusterproof.spec.learner import name_of
 from clusterproof.spec.proof import SUFFIX, Proof
 
 TRANSLATOR = "the translator from Python, and that Python and the library keep their contracts"
+_IF_UNREACHABLE = "If no game can reach it, add an invariant that rules it out."
+_MAY_BE_TRUE = "No small state breaks it, so it may be true."
 METHOD = "the source, translated for Z3"
 
 #: A claim's id in the ledger, its statement and its source, by the name of its invariant.
@@ -75,12 +80,20 @@ def _entry(proof: Proof, claims: Claims, published: Published) -> tuple[Entry, V
     trusts = (*basis.trusts, TRANSLATOR, *_of_the_class(claims, lists_targets=lists_targets))
     entry = Entry(
         tuple(replace(each, trusts=trusts, lemmas=basis.lemmas) for each in headings),
-        partial(_decide, verification, len(names), Vocabulary()),
+        partial(_decide, verification, len(names), Vocabulary(), _assumed(claims)),
         seconds=1,
         proof=lambda: theorem,
         games=Games(partial(plain_and_watched, proof, claims, lists_targets=lists_targets), names),
     )
     return entry, verification
+
+
+def _assumed(claims: Claims) -> str:
+    """The assumptions, each by its name or, if it is a lambda, by what it says."""
+    nodes = (source_of(each).node for each in claims.assuming)
+    return " and ".join(
+        n.name if isinstance(n, ast.FunctionDef) else f"({ast.unparse(n.body)})" for n in nodes
+    )
 
 
 def _of_the_class(claims: Claims, *, lists_targets: bool) -> Iterable[str]:
@@ -92,7 +105,9 @@ def _of_the_class(claims: Claims, *, lists_targets: bool) -> Iterable[str]:
         yield f"that the targets of {name} are all listed (tested on games)"
 
 
-def _decide(verification: Verification, claims: int, vocabulary: Vocabulary) -> list[Finding]:
+def _decide(
+    verification: Verification, claims: int, vocabulary: Vocabulary, assumed: str
+) -> list[Finding]:
     """The claims are proved together, so one failure leaves them all open."""
     finding = prove(verification.theorem, journal.beat)
     failed = str(finding.scope.get("obligation"))
@@ -100,6 +115,8 @@ def _decide(verification: Verification, claims: int, vocabulary: Vocabulary) -> 
         finding = _unreached(verification.guards[failed], finding)
     elif failed in verification.goals:
         finding = _not_shown(verification, failed, vocabulary)
+    elif finding.verdict.ok and assumed:
+        finding = replace(finding, summary=f"assuming {assumed}; {finding.summary}")
     return [finding] * claims
 
 
@@ -118,9 +135,11 @@ def _not_shown(verification: Verification, name: str, vocabulary: Vocabulary) ->
     if state:
         lines += ["This state meets the invariants, and breaks the step:"]
         lines += (f"    {title}: {values}" for title, values in state)
-        lines += ["If no game can reach it, add an invariant that rules it out."]
+        lines += [_IF_UNREACHABLE] if goal.when != IN_THE_ASSUMPTIONS else []
+    elif goal.claim:
+        lines += [f'{_MAY_BE_TRUE} Take smaller steps, in a @proof.hint("{goal.claim}").']
     else:
-        lines += ["No small state breaks it, so it may be true. Give a hint, in smaller steps."]
+        lines += [f"{_MAY_BE_TRUE} State it as an invariant, or assert steps towards it above."]
     lines += (
         f"The hint {hint} was never used: its parameters have no values where it is needed."
         for hint in verification.unused_hints

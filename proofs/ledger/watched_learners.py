@@ -80,19 +80,26 @@ class AtLoopHeads(StepInvariant):
     function: Annotation
     loops: Sequence[Loop]
 
-    def values(self, step: Step) -> Iterator[tuple[Visit, Any]]:
-        """Each visit since the last proposal, with the function's value there."""
-        parameters = inspect.signature(self.function).parameters
-        for visit in vars(step.learner).get(_VISITS, ()):
-            if visit.loop in self.loops:
-                scope = {**visit.variables, "problem": step.problem, "target": step.target}
-                yield visit, self.function(*map(scope.__getitem__, parameters))
+    def value(self, visit: Visit, step: Step) -> Any:
+        """The function's value at a visit."""
+        scope = {**visit.variables, "problem": step.problem, "target": step.target}
+        return self.function(*map(scope.__getitem__, inspect.signature(self.function).parameters))
 
     def violation(self, step: Step) -> Violation | None:
-        for visit, holds in self.values(step):
-            if not holds:
-                when = f"after turn {visit.turns} of" if visit.turns else "on entry to"
-                return Violation(f"{self.name} is False {when} {visit.loop}")
+        visits = vars(step.learner).get(_VISITS, ())
+        for loop in self.loops:
+            if reason := self._fault([each for each in visits if each.loop == loop], step):
+                return Violation(f"{self.name} {reason} {loop}")
+        return None
+
+    def _fault(self, visits: Sequence[Visit], step: Step) -> str | None:
+        for visit in visits:
+            if not self.value(visit, step):
+                return (
+                    f"is False after turn {visit.turns} of"
+                    if visit.turns
+                    else "is False on entry to"
+                )
         return None
 
 
@@ -100,25 +107,30 @@ class AtLoopHeads(StepInvariant):
 class FallsAtLoopHeads(AtLoopHeads):
     """`function` is a natural number at each turn, and is less after it."""
 
-    def violation(self, step: Step) -> Violation | None:
-        for (_, before), (visit, now) in pairwise(self.values(step)):
-            if visit.turns and (before < 0 or now >= before):
-                turn = f"turn {visit.turns} of {visit.loop}"
-                return Violation(f"{self.name} went from {before} to {now} in {turn}")
+    def _fault(self, visits: Sequence[Visit], step: Step) -> str | None:
+        for turn in (pair for pair in pairwise(visits) if pair[1].turns):
+            before, now = (self.value(visit, step) for visit in turn)
+            if before < 0 or now >= before:
+                return f"went from {before} to {now} in turn {turn[1].turns} of"
         return None
 
 
 def loop_invariants(proof: Proof) -> list[AtLoopHeads]:
     """Each loop invariant and each variant, as a claim about the visits of a round."""
-    loops = defaultdict(list)
+    loops, measured = defaultdict(list), defaultdict(list)
     for loop, functions in proof.loop_invariants.items():
         for function in functions:
             loops[function].append(loop)
-    found = [AtLoopHeads(name_of(f), invariant(f).statement, f, at) for f, at in loops.items()]
     for loop, measure in proof.variants.items():
-        statement = f"{name_of(measure)} is a natural number that falls at each turn of {loop}"
-        found.append(FallsAtLoopHeads(name_of(measure), statement, measure, [loop]))
-    return found
+        measured[measure].append(loop)
+    falls = "is a natural number that falls at each turn of its loop"
+    return [
+        *(AtLoopHeads(name_of(f), invariant(f).statement, f, at) for f, at in loops.items()),
+        *(
+            FallsAtLoopHeads(name_of(f), f"{name_of(f)} {falls}", f, at)
+            for f, at in measured.items()
+        ),
+    ]
 
 
 def _with_watched_loops(method: Any) -> Any:

@@ -58,6 +58,7 @@ def domains_of(problem: Problem) -> dict[Sort, Any]:
     domains: dict[Sort, Any] = {
         s.TheProblem: [problem],
         Point: range(m),
+        s.Axis: range(problem.dim),
         Int: range(-1, m + 2),
         Real: [Fraction(n, 4) for n in range(-2, 6)],
         Set: subsets,
@@ -91,6 +92,8 @@ def meanings_of(problem: Problem, target: Partition) -> dict[Any, Any]:
         s.m.op: problem.m,
         s.d.op: problem.dim,
         s.point: lambda i: i if 0 <= i < problem.m else 0,
+        s.axis: lambda j: j if 0 <= j < problem.dim else 0,
+        s.axis_number: int,
         s.labels: lambda P: P.labels,
         s.rows.op: tuple(problem.points),
         s.coordinate: lambda row, axis: row[axis] if 0 <= axis < len(row) else 0,

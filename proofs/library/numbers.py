@@ -9,7 +9,7 @@ from clusterproof.proofs.axioms import powers
 from clusterproof.proofs.axioms.powers import bit_length, power
 from clusterproof.proofs.kernel.evaluate import Structure
 from clusterproof.proofs.kernel.lemmas import Argument, claiming, lemma, without
-from clusterproof.proofs.kernel.terms import Bool, Int, Real, between, implies
+from clusterproof.proofs.kernel.terms import Bool, Int, Real, between, choose, implies
 from clusterproof.proofs.library.operations import MEANINGS, Library, Needs
 
 NUMBERS = Library("numbers", lambda: [Structure({Int: range(-9, 10)}, powers.MEANINGS | MEANINGS)])
@@ -18,15 +18,23 @@ POSITIVE_DIVISOR = Needs("the divisor is positive", lambda a, b: b > 0)
 
 @NUMBERS.operation(int.__floordiv__, POSITIVE_DIVISOR)
 def quotient(result: Int, a: Int, b: Int) -> Bool:
-    """`a // b` rounds down."""
-    return between(b * result, a, b * result + b)
+    """`a // b` has the sign of a and is no larger. It is 0 if 0 ≤ a < b, and a if b = 1."""
+    is_within = between(choose(a < 0, a, 0), result, choose(a >= 0, a + 1, 0))
+    return is_within & ((result == 0) == between(0, a, b)) & implies(b == 1, result == a)
 
 
-@NUMBERS.formula(int.__mod__, POSITIVE_DIVISOR)
-def remainder(a: Int, b: Int) -> Int:
-    """`a % b` is what `a // b` leaves."""
-    left: Int = a - b * quotient(a, b)
-    return left
+@NUMBERS.operation(int.__mod__, POSITIVE_DIVISOR)
+def remainder(result: Int, a: Int, b: Int) -> Bool:
+    """`a % b` is from 0 to b − 1. It is a if that is too, and is at most a − b if a ≥ b."""
+    is_less = implies(a >= b, result <= a - b) & implies(between(b, a, 2 * b), result == a - b)
+    return between(0, result, b) & implies(between(0, a, b), result == a) & is_less
+
+
+@NUMBERS.axiom
+def division(a: Int, b: Int) -> Bool:
+    """a = b·(a // b) + a % b. A solver is slow on products, so the contracts do without this."""
+    is_exact: Bool = a == b * quotient(a, b) + remainder(a, b)
+    return implies(b > 0, is_exact)
 
 
 @NUMBERS.formula(int.__pow__, Needs("the exponent is not negative", lambda b, n: n >= 0))

@@ -12,6 +12,7 @@ from clusterproof.proofs.library import symbols as s
 from clusterproof.proofs.library.examples import examples
 from clusterproof.proofs.library.operations import CONTRACTS, Field, Library, Needs
 from clusterproof.proofs.library.symbols import (
+    Axis,
     Clustering,
     Clusterings,
     Row,
@@ -52,6 +53,24 @@ def setting() -> Bool:
 def has_a_point(i: Int) -> Bool:
     """Each number from 0 to m − 1 is the index of a point."""
     return implies(between(0, i, m), index(point(i)) == i)
+
+
+@PROBLEMS.axiom
+def axes(j: Axis) -> Bool:
+    """The axes are numbered from 0 to d − 1."""
+    return between(0, s.axis_number(j), d) & (s.axis(s.axis_number(j)) == j)
+
+
+@PROBLEMS.axiom
+def has_an_axis(u: Row, j: Int) -> Bool:
+    """Each number from 0 to d − 1 at which a row is read is that of an axis."""
+    return implies(between(0, j, d), s.axis_number(s.axis(j)) == j)
+
+
+@PROBLEMS.axiom
+def target_labels(a: Point) -> Bool:
+    """The target's clusters are numbered from 0."""
+    return between(0, label(target, a), s.cluster_count(target))
 
 
 @PROBLEMS.axiom
@@ -132,6 +151,17 @@ def ranks_on(result: Labelling, problem: TheProblem, axis: Int) -> Bool:
         return (label(result, a) < label(result, b)) == is_less
 
     return forall(Point, lambda a: between(0, label(result, a), m)) & forall(Point, in_order)
+
+
+@PROBLEMS.axiom
+def no_rank_is_skipped(P: TheProblem, axis: Int) -> Bool:
+    """Below each rank but 0, some point has the next."""
+    rank = ranks_on(P, axis)
+
+    def has_next(a: Point) -> Bool:
+        return (label(rank, a) == 0) | exists(Point, lambda b: label(rank, b) == label(rank, a) - 1)
+
+    return implies(between(0, axis, d), forall(Point, has_next))
 
 
 @PROBLEMS.operation(Problem.targets, is_listing=True)

@@ -33,6 +33,10 @@ class Row(Term):
     """A point's coordinates."""
 
 
+class Axis(Term):
+    """One of the d coordinates."""
+
+
 class Space(Term):
     """A `Span`."""
 
@@ -72,6 +76,7 @@ problem, the_target = constant("problem", TheProblem), constant("the_target", Cl
 m, d = constant("m", Int), constant("d", Int)
 #: The point with this index.
 point = Function("point", [Int], Point)
+axis, axis_number = Function("axis", [Int], Axis), Function("axis_number", [Axis], Int)
 labels = Function("labels", [Clustering], Labelling)
 rows, coordinate = constant("rows", Rows), Function("coordinate", [Row, Int], Real)
 among = Function("among", [Clustering, Clusterings], Bool)

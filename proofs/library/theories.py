@@ -27,6 +27,8 @@ GENERAL = (
     *(PROBLEMS, CLUSTERINGS, NUMBERS, SPANS, SAMPLE_FLATS),
 )
 _OF_A_CLASS = {theory for theories in THEORIES.values() for theory in theories}
+for _theory in (*GENERAL, *_OF_A_CLASS):
+    _theory.is_closed = True
 
 
 def theories_of(concepts: ConceptClass) -> tuple[Theory, ...]:
@@ -54,6 +56,13 @@ def own_theories(
     # A proof of source is about the library's symbols, whichever of its axioms it cites.
     for theory in (each for each in theories if each not in own) if allowed is None else allowed:
         built_in.axioms += theory.axioms
-    if own:
-        require_apart(name, [built_in, *own])
+    require_apart(name, own)
+    for theory in own:
+        try:
+            require_apart(name, [built_in, theory])
+        except InputError as error:
+            raise InputError(
+                f"{str(error).partition(';')[0]}. No more may be assumed of a built-in symbol: "
+                "prove it as a lemma, or state it in your class's theory method"
+            ) from None
     return own

@@ -60,18 +60,25 @@ def members(container: Term) -> Iterated:
 
 def items_of(run: Run, value: Value) -> Iterated:
     """What iterating over the value gives, in terms of variables that nothing else mentions."""
-    a = constant("a", Point)
+    a, j = constant("a", Point), constant("j", s.Axis)
     match value:
         case Iterated():
             return value.renamed()
         case Listed():
             item = value.at(value.term, a)
             return Iterated((a,), TRUE, item, in_order=True, reads_list=value.is_list)
+        case s.Row():
+            return Iterated((j,), TRUE, s.coordinate(value, s.axis_number(j)))
+        case Range(start, stop) if stop is s.d:
+            run.require(TRUE if is_literal(start, 0) else start >= 0, "the range holds only axes")
+            return Iterated((j,), start <= s.axis_number(j), s.axis_number(j))
         case Range(start, stop):
             low = TRUE if is_literal(start, 0) else start <= index(a)
             high = TRUE if stop is s.m else index(a) < stop
             fits = both(TRUE if low is TRUE else start >= 0, TRUE if high is TRUE else stop <= s.m)
-            run.require(either(fits, start >= stop), "the range holds only indices of points")
+            run.require(
+                either(fits, start >= stop), "the range ends at problem.dim, or holds only points"
+            )
             return Iterated((a,), both(low, high), index(a), in_order=True)
         case s.Clustering():
             run.used[clusterings.iteration] = None
@@ -101,7 +108,10 @@ def set_of(run: Run, value: Value) -> Term:
     """`set(value)`."""
     each = items_of(run, value)
     if type(each.item) not in (Int, s.Clustering):
-        raise Outside(f"a set holds points or partitions, and not {kind(each.item)}")
+        raise Outside(
+            f"a set holds points or partitions, and not {kind(each.item)}. To count different "
+            "values, take len(cp.Partition.from_labels(…)); to compare them, use all(…)"
+        )
     with run.setting(state=run.state.given(each.guard)):
         item: Any = a_point(run, each.item) if type(each.item) is Int else each.item
     if len(each.variables) == 1 and item is each.variables[0]:
@@ -134,7 +144,8 @@ def list_of(run: Run, value: Value) -> Listed | Iterated:
 def how_many(run: Run, each: Iterated, condition: Bool = TRUE) -> Int:
     """The number of items that meet the condition."""
     sort = type(each.variables[0])
-    if len(each.variables) > 1 or (size := s.COLLECTIONS[sort].size) is None:
+    size = s.COLLECTIONS[sort].size if sort in s.COLLECTIONS else None
+    if len(each.variables) > 1 or size is None:
         raise Outside("only what comes from one `for`, over points or partitions, can be counted")
     counted = replace(each, guard=both(each.guard, condition))
     if sort is Point and is_literal(counted.guard, True):

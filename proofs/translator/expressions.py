@@ -29,7 +29,7 @@ from clusterproof.proofs.translator.containers import (
     set_where,
 )
 from clusterproof.proofs.translator.functions import FUNCTIONS
-from clusterproof.proofs.translator.reading import Outside, Place, Source, refusal
+from clusterproof.proofs.translator.reading import Outside, Place, Refusal, Source, refusal
 from clusterproof.proofs.translator.run import PathEnds, Run
 from clusterproof.proofs.translator.values import (
     FALSE,
@@ -52,7 +52,11 @@ from clusterproof.proofs.translator.values import (
     negated,
     point_at,
 )
+from clusterproof.spec.errors import InputError
 from clusterproof.spec.replies import Merge, Split
+
+#: In a class, Python would read such a name as another.
+MANGLED = "a name may not start with two underscores"
 
 
 class Expressions(Run, ABC):
@@ -79,7 +83,9 @@ class Expressions(Run, ABC):
         with self.setting(place=self.stack[-1].place(node)):
             try:
                 yield
-            except Outside as reason:
+            except Refusal:
+                raise
+            except InputError as reason:
                 raise refusal(self.place, reason) from None
 
     def value(self, node: ast.expr, *, may_change: bool = False) -> Value:
@@ -102,6 +108,8 @@ class Expressions(Run, ABC):
         match node:
             case ast.Constant(value):
                 return NONE if value is None else _constant(value)
+            case ast.Name(name) | ast.Attribute(_, name) if name.startswith("__"):
+                raise Outside(MANGLED)
             case ast.Name(name):
                 names = self.state.names
                 return names[name] if name in names else _constant(self.stack[-1].outer(name))
@@ -162,6 +170,9 @@ class Expressions(Run, ABC):
         first = self.condition(nodes[0]) if as_conditions else self.value(nodes[0])
         if not isinstance(first, Bool):
             raise Outside(f"`and` or `or` could give {kind(first)}; compare it with something")
+        place = self.stack[-1].place(nodes[0])._replace(text=ast.unparse(nodes[0]))
+        for part in (first, *(first.args if first.op == "and" else ())):
+            self.operands.setdefault(id(part), (as_sort(Bool, part), place))
         if len(nodes) == 1:
             return first
 
@@ -172,8 +183,6 @@ class Expressions(Run, ABC):
         return as_sort(Bool, self.branch(first, *sides))
 
     def _attribute(self, owner: Value, name: str) -> Value:
-        if name.startswith("__"):
-            raise Outside("a name may not start with two underscores")
         if owner is LEARNER and f"self.{name}" in self.state.names:
             return self.state.names[f"self.{name}"]
         if isinstance(owner, Record) and name in owner.fields:
@@ -273,7 +282,8 @@ class Expressions(Run, ABC):
         values = list(map(_as_parameter, arguments, sorts))
         if isinstance(fact, Function):
             return as_value(fact(*values))
-        self.cited += (Citation(fact, values, self.bound),)
+        self.cited += (citation := Citation(fact, values, self.bound),)
+        _ = citation.formula  # so that a bad one is refused here, with its line
         return TRUE
 
 

@@ -63,6 +63,7 @@ def _len(run: Run, value: Value, /) -> Value:
         case tuple():
             return as_sort(Int, len(value))
         case Range(start, stop):
+            run.require(stop - start <= s.m, "the range is no longer than m, so that len is safe")
             return choose(start < stop, stop - start, 0)
         case Iterated(is_iterator=True):
             run.fail("len is not taken of an iterator, which raises TypeError")

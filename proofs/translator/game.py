@@ -55,6 +55,7 @@ from clusterproof.spec.replies import Merge, Split
 
 #: What some run must come to. Otherwise the claims would hold of no game, or of no later round.
 MOMENTS = FIRST_PROPOSAL, LATER_PROPOSAL = "a first proposal is made", "a reply gets a new proposal"
+IN_THE_ASSUMPTIONS = "in the assumptions"
 
 
 class Game(Interpreter):
@@ -93,7 +94,7 @@ class Game(Interpreter):
                 self.at_any_turn(self._later_round)
 
     def _assume_the_case(self) -> None:
-        self.when = "in the assumptions"
+        self.when = IN_THE_ASSUMPTIONS
         concepts, case = self.claims.concepts, (s.problem, s.the_target)
         if theory := getattr(type(concepts), "theory", None):
             numbers = {name: x for name, x in vars(concepts).items() if type(x) in (int, Fraction)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple, TypeVar
@@ -12,7 +13,7 @@ from clusterproof.proofs.kernel.terms import Bool, Function, Int, between, choos
 from clusterproof.proofs.library import symbols as s
 from clusterproof.proofs.translator.containers import items_of
 from clusterproof.proofs.translator.reading import Outside, Place, methods_of, refusal, source_of
-from clusterproof.proofs.translator.run import Names, Outcome, State
+from clusterproof.proofs.translator.run import Names, Outcome, PathEnds, State
 from clusterproof.proofs.translator.statements import Statements
 from clusterproof.proofs.translator.values import (
     FALSE,
@@ -28,6 +29,7 @@ from clusterproof.proofs.translator.values import (
     Value,
     both,
     either,
+    is_literal,
     kind,
     negated,
 )
@@ -35,6 +37,7 @@ from clusterproof.spec.learner import name_of
 from clusterproof.spec.proof import Annotation, Loop, Proof
 
 V = TypeVar("V")
+A_TURN = "the loop takes a turn"
 
 
 class Course(NamedTuple):
@@ -104,7 +107,9 @@ class Interpreter(Statements):
             return
         facts = len(self.facts)
         views = (*self.views, ("then", {**self.state.names, **scope}))
-        with self.setting(cited=(), views=views, place=source_of(claim.written).place()):
+        with self.setting(
+            cited=(), claim=claim.name, views=views, place=source_of(claim.written).place()
+        ):
             for hint in self.proof.hints.get(claim.name, ()):
                 if scope.keys() >= set(source_of(hint).parameters):
                     self.hints_used.add(hint)
@@ -140,12 +145,16 @@ class Interpreter(Statements):
             if isinstance(node, ast.While):
                 with self.setting(is_checking=self.is_checking and goes_on):
                     holds = self.condition(node.test)
+                if is_literal(holds, not goes_on):
+                    raise PathEnds
                 self.state = self.state.given(holds if goes_on else negated(holds))
 
         def turn() -> Sequence[State]:
             self.state = self.state.given(~is_over).given(course.goes_on)
-            arrive(course.now, goes_on=True)
-            ends = self._turn(node, name, course, fixed)
+            ends = []
+            with suppress(PathEnds):  # Even if no run takes a turn, some may leave at once.
+                arrive(course.now, goes_on=True)
+                ends = self._turn(node, name, course, fixed)
             breaks[:] = [each for each in ends if each.how == "break"]
             return [each.state for each in ends if each.how != "break"]
 
@@ -186,28 +195,25 @@ class Interpreter(Statements):
                 self.assign(node.target, course.item)
             self.block(node.body)
 
-        def falls(variant: Annotation, level: Int, scope: Names) -> Bool:
-            return (level >= 0) & (self.ask_in(variant, Int, scope) < level)
+        def go_round(level: Int | None) -> None:
+            scope, before = self._scope(fixed, course.next), self.earlier(start)
+            self._show_invariants(name, scope, before=before)
+            if variant and level is not None:
+                falls = partial(self._has_fallen, variant, level, scope)
+                claim = Claim(name_of(variant), variant, "is a natural number, and falls", falls)
+                self.show(claim, {**scope, "before": before})
 
         with self.setting(views=views, when=f"{self.when}, in a turn of {name}"):
-            self.reach("the loop takes a turn")
-            levels = (
-                [(variant, self.ask_in(variant, Int, self._scope(fixed, course.now)))]
-                if variant
-                else []
-            )
+            self.reach(A_TURN)
+            level = self.ask_in(variant, Int, self._scope(fixed, course.now)) if variant else None
             ends = self.outcomes(body, "break", "continue")
             for end in (each for each in ends if each.how != "break"):
                 self.state = end.state
-                scope = self._scope(fixed, course.next)
-                self._show_invariants(name, scope, before=self.earlier(start))
-                for measure, level in levels:
-                    formula = partial(falls, measure, level, scope)
-                    claim = Claim(
-                        name_of(measure), measure, "is a natural number, and falls", formula
-                    )
-                    self.show(claim, {**scope, "before": self.earlier(start)})
+                self.outcomes(partial(go_round, level))
         return ends
+
+    def _has_fallen(self, variant: Annotation, level: Int, scope: Names) -> Bool:
+        return (level >= 0) & (self.ask_in(variant, Int, scope) < level)
 
     def _show_invariants(self, loop: Loop, scope: Names, **for_hints: Value) -> None:
         for each in self.proof.loop_invariants.get(loop, ()):

@@ -75,6 +75,7 @@ _METHODS = {
     ast.Mod: "__mod__",
     ast.Pow: "__pow__",
 }
+_SPELLINGS = {"__floordiv__": "//", "__mod__": "%", "__pow__": "**", "__getitem__": "indexing"}
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _SET_OPERATORS: dict[type, Callable[[Bool, Bool], Bool]] = {
     ast.BitOr: either,
@@ -94,7 +95,7 @@ def call_library(run: Run, real: object, name: str, arguments: Sequence[Value]) 
             pairs: Any = zip(terms, operation.domain, strict=True)
             values = [a_point(run, t) if sort is Point else as_sort(sort, t) for t, sort in pairs]
             if needs := operation.needs:
-                run.require(needs.formula(*values), f"{name} needs that {needs.words}")
+                run.require(needs.formula(*values), f"{needs.words} (for {name})")
             run.used[operation.contract] = None
             result = operation.term(*values)
             return members(result) if operation.is_listing else as_value(result)
@@ -108,7 +109,7 @@ def _fits(value: Value, sort: Sort) -> bool:
 def call_method(run: Run, name: str, receiver: Value, *arguments: Value) -> Value:
     """The value of a special method, such as `__len__`, of one of the library's objects."""
     real = inspect.getattr_static(CLASSES.get(type(receiver), object), name, None)
-    return call_library(run, real, name.strip("_"), [receiver, *arguments])
+    return call_library(run, real, _SPELLINGS.get(name, name), [receiver, *arguments])
 
 
 def truth(run: Run, value: Value) -> Bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import dis
+import inspect
 import linecache
 from collections import defaultdict
 from dataclasses import dataclass
@@ -188,8 +189,8 @@ def methods_of(learner: type) -> dict[str, object]:
                     raise Outside(reason)
                 raise refusal(place_of(code.co_filename, code.co_firstlineno), reason)
             held[name] = value
-    if type(learner).__call__ is not type.__call__:
-        raise Outside(f"the metaclass of {learner.__name__} changes how it is made")
+    if type(learner).__call__ is not type.__call__ or inspect.isabstract(learner):
+        raise Outside(f"{learner.__name__} is abstract, or its metaclass changes how it is made")
     return held
 
 

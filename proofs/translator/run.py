@@ -78,7 +78,7 @@ class PathEnds(Exception):
 class Goal:
     """`formula` must follow from `premises` and `path`, by the facts `cited` and the library's.
 
-    The other fields are for people: where it is, what it says, and what led there.
+    The other fields are for people: where it is, whose it is, what it says, and what led there.
     """
 
     premises: tuple[Bool, ...]
@@ -86,6 +86,7 @@ class Goal:
     formula: Bool
     cited: tuple[Citation, ...]
     place: Place
+    claim: str
     says: str
     when: str
     views: tuple[tuple[str, Names], ...]
@@ -105,6 +106,8 @@ class Run:
         #: The contracts of the operations that were used, and of the symbols that were defined.
         self.used: dict[Axiom, None] = {}
         self.definitions: dict[object, Axiom] = {}
+        #: Where each operand of an `and` is written, by its id, to say which one is not shown.
+        self.operands: dict[int, tuple[Bool, Place]] = {}
         self._defined: dict[Hashable, Function[Any]] = {}
         #: Off while following a computation that is known to have succeeded, or a hint.
         self.is_checking = True
@@ -113,7 +116,7 @@ class Run:
         #: The variables of the comprehensions that the run is inside.
         self.bound: tuple[Term, ...] = ()
         self.cited: tuple[Citation, ...] = ()
-        self.when = ""
+        self.claim = self.when = ""
         self.views: tuple[tuple[str, Names], ...] = ()
 
     @contextmanager
@@ -135,6 +138,7 @@ class Run:
             formula,
             self.cited,
             self.place,
+            self.claim,
             says,
             self.when,
             views,

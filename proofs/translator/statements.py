@@ -11,7 +11,7 @@ from clusterproof.proofs.kernel.terms import Bool, Number
 from clusterproof.proofs.library import symbols as s
 from clusterproof.proofs.translator import operators
 from clusterproof.proofs.translator.containers import a_point, list_where
-from clusterproof.proofs.translator.expressions import Expressions
+from clusterproof.proofs.translator.expressions import MANGLED, Expressions
 from clusterproof.proofs.translator.functions import is_reply
 from clusterproof.proofs.translator.reading import Outside, Place, refusal, source_of
 from clusterproof.proofs.translator.run import State
@@ -73,7 +73,7 @@ class Statements(Expressions):
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
-            case ast.Pass() | ast.Expr(ast.Constant()):
+            case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(ast.Name(), value=None):
                 pass
             case ast.Expr(expression):
                 self.value(expression, may_change=True)
@@ -88,7 +88,9 @@ class Statements(Expressions):
                     self.condition(test), lambda: self.block(then), lambda: self.block(otherwise)
                 )
             case ast.Match(subject, cases):
-                self._match(self.value(subject), cases)
+                if not ((reply := self.value(subject)) is NONE or isinstance(reply, Record)):
+                    raise Outside(f"only a reply may be matched, and not {kind(reply)}")
+                self._match(reply, cases)
             case ast.For(orelse=[]) | ast.While(orelse=[]):
                 self.loop(node)
             case ast.Return(result):
@@ -176,7 +178,7 @@ class Statements(Expressions):
 
     def _store(self, name: str, value: Value) -> None:
         if name.startswith("__"):
-            raise Outside("a name may not start with two underscores")
+            raise Outside(MANGLED)
         held = self._held(self._reusable(value))
         self.state = self.state.with_names({name: self.named(name, held)})
         if self._second_names and self.changes_in_place:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
@@ -14,7 +14,8 @@ from clusterproof.proofs.kernel.terms import another, substitute
 from clusterproof.proofs.library.citing import Citer
 from clusterproof.proofs.library.theories import own_theories, theories_of
 from clusterproof.proofs.translator.game import MOMENTS, Game
-from clusterproof.proofs.translator.reading import Outside, Refusal, refusal, source_of
+from clusterproof.proofs.translator.loops import A_TURN
+from clusterproof.proofs.translator.reading import Outside, Place, Refusal, refusal, source_of
 from clusterproof.proofs.translator.run import Goal
 from clusterproof.proofs.translator.values import FALSE, both, either, negated
 from clusterproof.spec.claims import Claims
@@ -42,12 +43,14 @@ def translate(proof: Proof, claims: Claims) -> Verification:
     learner, allowed = proof.learner.__name__, theories_of(claims.concepts)
     try:
         game = Game(proof, claims)
-        _require_loops(game)
+        loops = _annotated_loops(game)
         game.play()
     except Outside as reason:
         raise Refusal(f"{learner} cannot be proved: {reason}") from None
-    goals = _named(f"{learner}.line", [part for goal in game.goals for part in _simpler(goal)])
-    guards = _named(f"{learner}.reaches.line", list(_guards(game)))
+    goals = _named(
+        f"{learner}.line", [part for goal in game.goals for part in _simpler(goal, game)]
+    )
+    guards = _named(f"{learner}.reaches.line", list(_guards(game, loops)))
     citer, every = Citer(allowed, game.definitions), (*game.goals, *game.guards)
     cited = dict.fromkeys(each for goal in every for each in goal.cited)
     formulas = [each for goal in every for each in (*goal.premises, *goal.path, goal.formula)]
@@ -87,19 +90,20 @@ def _obligations(
             yield Obligation(name, formulas, (), (), list(dict.fromkeys(parts)))
 
 
-def _simpler(goal: Goal) -> Iterator[Goal]:
+def _simpler(goal: Goal, game: Game) -> Iterator[Goal]:
     """Simpler goals, from which this one follows. The solver does far better on them."""
     op, parts = goal.formula.op, list[Any](goal.formula.args)
     if op == "and":  # each part, with the help of those before it
         for number, part in enumerate(parts):
             premises = (*goal.premises, *parts[:number])
-            yield from _simpler(replace(goal, premises=premises, formula=part))
+            _, place = game.operands.get(id(part), (part, goal.place))
+            yield from _simpler(replace(goal, premises=premises, formula=part, place=place), game)
     elif op == "or":  # the last part, if the others are false
         path = (*goal.path, *map(negated, parts[:-1]))
-        yield from _simpler(replace(goal, path=path, formula=parts[-1]))
+        yield from _simpler(replace(goal, path=path, formula=parts[-1]), game)
     elif op == "forall":  # for values of which nothing is known
         body = substitute(parts[-1], {x.op: another(x) for x in parts[:-1]})
-        yield from _simpler(replace(goal, formula=body))
+        yield from _simpler(replace(goal, formula=body), game)
     elif op == "not" and parts[0].op == "exists":
         *variables, body = parts[0].args
         body = substitute(body, {x.op: another(x) for x in variables})
@@ -108,22 +112,25 @@ def _simpler(goal: Goal) -> Iterator[Goal]:
         yield goal
 
 
-def _guards(game: Game) -> Iterator[Goal]:
+def _guards(game: Game, loops: Iterable[Place]) -> Iterator[Goal]:
     """For each moment that some run must come to, a goal whose path says that one does."""
-    ways: dict[object, list[Goal]] = {moment: [] for moment in MOMENTS}
+    ways: dict[str | Place, list[Goal]] = {moment: [] for moment in MOMENTS}
+    ways.update({loop: [] for loop in loops})
     for guard in game.guards:
-        ways.setdefault(guard.says if guard.says in MOMENTS else guard.place, []).append(guard)
+        ways.setdefault(guard.place if guard.says == A_TURN else guard.says, []).append(guard)
     for moment, found in ways.items():
+        place, says = (moment, A_TURN) if isinstance(moment, Place) else (game.place, moment)
         some_way = either(*(both(*each.premises, *each.path) for each in found))
-        like = found[0] if found else game.goal(FALSE, str(moment))
-        yield replace(like, premises=(), path=(some_way,), cited=())
+        yield Goal((), (some_way,), FALSE, (), place, claim="", says=says, when="", views=())
 
 
-def _require_loops(game: Game) -> None:
-    """An invariant of a loop that is not there would seem to have been proved."""
-    proof = game.proof
+def _annotated_loops(game: Game) -> list[Place]:
+    """The loops that the proof speaks of. Of one that never runs, anything could be said."""
+    proof, places = game.proof, []
     annotated = [(loop, some[0]) for loop, some in proof.loop_invariants.items()]
     for loop, function in (*annotated, *proof.variants.items()):
         method = game.members.get(loop.method)
-        if method is None or len(source_of(method).loops()) < loop.number:
+        if method is None or len((source := source_of(method)).loops()) < loop.number:
             raise refusal(source_of(function).place(), f"the learner has no {loop}")
+        places.append(source.place(source.loops()[loop.number - 1]))
+    return places

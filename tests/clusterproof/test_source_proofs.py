@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import clusterproof as cp
+from clusterproof.files.lemma_files import entries_in
 from clusterproof.files.user_modules import load_module
 from clusterproof.proofs.checking.job_plan import Effort
 
@@ -100,10 +101,16 @@ def hint(step):
     assert (report["axioms.mine"].verdict, report["pure.proof"].verdict) == ("refuted", "unknown")
 
 
-def test_a_proof_that_is_never_made_is_refused(command):
-    text = SPANS.partition("proof = ")[0] + "if __name__ == '__main__':\n    cp.Proof(Spans)\n"
-    done = command("verify", saved(text))
-    assert done.returncode == 2 and "is never made" in done.stderr
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("def main():\n    cp.Proof(Other)", "is never made"),
+        ("class Spans:\n    pass", "is not the Spans of mine.py"),
+    ],
+)
+def test_a_proof_that_would_be_passed_over_is_refused(more, words):
+    with pytest.raises(cp.InputError, match=words):
+        entries_in(saved(f"{SPANS}\n{more}\n"))
 
 
 def test_gate_proves_what_is_in_memory():

@@ -17,7 +17,7 @@ from clusterproof.proofs.library.clusterings import COUNTING
 from clusterproof.spec.invariants import Step, invariant, potential
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.proof import Proof
-from clusterproof.spec.replies import Merge, Split
+from clusterproof.spec.replies import Split
 
 subset_size, disjoint_size = COUNTING[sets.subset_size], COUNTING[sets.disjoint_size]
 
@@ -86,15 +86,14 @@ def _clusters_only_grow(self: PlainHalving, before: Any, clusters: Partition) ->
 @PROOF.hint("halves")
 def _either_reply_halves(step: Any, before: Any) -> None:
     now, then = step.learner.alive, before.self
-    match step.reply:
-        case Split(cluster):
-            disjoint_size(now, then.backers(cluster), then.alive)
-        case Merge(first, second):
-            a, b = min(first), min(second)
-            tried = union(step.previous, min(a, b), max(a, b))
-            assert tried == first | second
-            assert not then.mostly_pure(tried)
-            subset_size(now, then.backers(tried))
+    if isinstance(step.reply, Split):
+        disjoint_size(now, then.backers(step.reply.cluster), then.alive)
+    else:
+        first, second = step.reply.first, step.reply.second
+        tried = union(step.previous, min(min(first), min(second)), max(min(first), min(second)))
+        assert tried == first | second
+        assert not then.mostly_pure(tried)
+        subset_size(now, then.backers(tried))
 
 
 _THEOREM = (

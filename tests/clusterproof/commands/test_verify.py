@@ -167,14 +167,15 @@ def test_the_ledger_ends_with_an_overview_unless_something_failed():
 
 
 def test_explain_shows_lemmas_and_what_tests_each_axiom(command):
-    done = command("verify", "algorithm1.theorem.pure", "--explain")
+    done = command("verify", "algorithm2.theorem", "--explain")
     assert done.returncode == 0
     for expected in (
         "source     Lelkes and Reyzin",
-        "induction  on t",
-        "x·(u − v) = x·u − x·v.",
-        "tested by  axioms.vector_spaces",
-        "tested by  algorithm1.tie.printed, algorithm1.tie.tuned",
+        "about      source code",
+        "induction  on j",
+        "If E ⊆ F and F ⊆ G, then E ⊆ G.",
+        "tested by  axioms.sample_flats",
+        "tested by  algorithm2.tie.tuned",
     ):
         assert expected in done.stdout
 
@@ -227,10 +228,9 @@ def test_breaking_the_shipped_learner_turns_verify_red(command, root):
     text += "\n\ndef _follow(self, reply):\n"
     text += "    self._proposal = self._proposal.merged(reply.first, reply.second)\n"
     source.write_text(text + "ClusterFunctional.observe = _follow\n", encoding="utf-8")
-    done = command("verify", "algorithm1.t", "--json", env=os.environ | {"PYTHONPATH": os.getcwd()})
-    results = {result["claim"]: result for result in done.document["results"]}
+    pattern, environment = "ClusterFunctional.parity.same_as", {"PYTHONPATH": os.getcwd()}
+    done = command("verify", pattern, "--json", env=os.environ | environment)
     assert done.returncode == 1
-    assert results["algorithm1.theorem.pure"]["verdict"] == "proved"
-    assert results["algorithm1.tie.tuned"]["verdict"] == "refuted"
-    assert "algorithm1.proposes is false" in results["algorithm1.tie.tuned"]["detail"]
-    assert command("replay", results["algorithm1.tie.tuned"]["saved"]).stdout
+    for result in done.document["results"]:
+        assert result["verdict"] == "refuted" and "the reference Algorithm1" in result["detail"]
+        assert command("replay", result["saved"]).stdout

@@ -83,7 +83,7 @@ def test_a_new_file_is_picked_up_and_placed_with_no_other_edit(write):
         ({"mine.py": "ENTRIES = []"}, "mine.py adds nothing to the ledger"),
         ({"mine/a.py": ENTRY.format(claim="mine.a") + STATEMENT}, "give it an __init__.py"),
         ({"mine.py": ENTRY.format(claim="mine.a")}, 'Statement(title, text, "mine.*")'),
-        ({"mine.py": ENTRY.format(claim="halving.tie")}, "2 results are named halving.tie"),
+        ({"mine.py": ENTRY.format(claim="counting.tie")}, "2 results are named counting.tie"),
         ({"mine.py": ENTRY.format(claim="a") + "ANY_NAME = []"}, "line 5, throws a value away"),
         ({"mine.py": ENTRY.format(claim="a").replace("ANY_NAME = [", "list([") + ")"}, "line 4, "),
     ],

@@ -2,6 +2,9 @@
 
 import pytest
 
+from clusterproof.proofs.kernel import prove as kernel
+from clusterproof.proofs.translator.verification import translate
+
 SUM = """
     self.total = 0
     for i in range(problem.m):
@@ -137,6 +140,23 @@ PAIRS = {
         {"init": COUNTDOWN, "proof": COUNTDOWN_PROOF},
         ("n > 0", "n != -7", "left"),
     ),
+    "what follows a loop that takes no turn": (
+        {
+            "init": "self.n = 1\nself.idle(None)",
+            "methods": "def idle(self, reply):\n    while self.n > 0:\n        self.n -= 1",
+            "observe": "self.idle(reply)\n"
+            "self.clusters = self.clusters.merged(reply.first, reply.second)",
+            "proof": "@proof.variant('idle')\ndef left(self, reply):\n"
+            "    return self.n if reply is None else len(reply.cluster)",
+        },
+        ("reply.second", "reply.first", "and falls"),
+    ),
+    "the length of a range": ({"init": "len(range(self.m))"}, ("self.m", "2**self.m", "len")),
+    "the axes": (
+        {"init": "assert any(x == problem.points[0][0] for x in problem.points[0])"},
+        ("any", "all", "assertion"),
+    ),
+    "a remainder": ({"init": "assert 7 % self.m < self.m"}, ("< self.m", "< 7", "assertion")),
     "a hint's assertion": (
         {"proof": "@proof.hint('pure')\ndef hint(step):\n    assert step.queries >= 1"},
         (">= 1", "< 0", "assertion"),
@@ -156,11 +176,8 @@ def test_one_edit_breaks_the_proof(decided, parts, edit):
     assert verdict == "unknown" and says in goal.says
 
 
-@pytest.mark.parametrize(
-    ("contract", "stop"), [("cp.Truthful()", "queries_at_most"), ("cp.Noisy('1/2')", "are_true")]
-)
-def test_a_noisy_merge_is_not_taken_to_be_true(decided, contract, stop):
-    """This learner never finishes, so its proof stops at its bound if it gets that far."""
+@pytest.mark.parametrize(("contract", "is_shown"), [("Truthful()", True), ("Noisy('1/2')", False)])
+def test_a_noisy_merge_is_not_taken_to_be_true(written, contract, is_shown):
     header = """
         @cp.invariant
         def merges_are_true(step):
@@ -168,9 +185,13 @@ def test_a_noisy_merge_is_not_taken_to_be_true(decided, contract, stop):
             return not is_merge or step.target.keeps_together(step.reply.first)
     """
     bound = "cp.queries_at_most(lambda p: 9)"
-    claims = f"cp.AllPartitions(), merges_are_true, {bound}, contract={contract}"
+    claims = f"cp.AllPartitions(), merges_are_true, {bound}, contract=cp.{contract}"
     observe = "self.clusters = self.clusters.separated({0})"
-    assert stop in decided(header=header, claims=claims, observe=observe)[1].says
+    proof = written(header=header, claims=claims, observe=observe).proof
+    verification = translate(proof, proof.claims()[0])
+    own = {name for name, goal in verification.goals.items() if goal.claim == "merges_are_true"}
+    (obligation,) = (each for each in verification.theorem.obligations if each.name in own)
+    assert bool(kernel.sufficient_script(obligation)) is is_shown
 
 
 @pytest.mark.parametrize(
@@ -180,6 +201,13 @@ def test_a_noisy_merge_is_not_taken_to_be_true(decided, contract, stop):
         ({"claims": "cp.Intervals(), cp.pure, COUNT, assuming=lambda p, t: len(t) > p.k"}, "first"),
         ({"claims": "cp.Intervals(), cp.pure, COUNT, assuming=lambda p, t: p.m == 1"}, "reply"),
         ({"init": "for i in range(self.m, 0):\n    pass"}, "loop"),
+        (
+            {
+                "methods": "def unused(self):\n    for i in range(3):\n        pass",
+                "proof": "@proof.loop('unused')\ndef absurd(i):\n    return 1 == 2",
+            },
+            "loop",
+        ),
     ],
 )
 def test_what_holds_for_no_reason_is_vacuous(decided, parts, says):

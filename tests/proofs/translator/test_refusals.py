@@ -74,6 +74,17 @@ REFUSED = {
     "a hook": ({"methods": "def __setattr__(self, n, v):\n    pass"}, "attributes", "__setattr__"),
     "a proposal of lists": ({"propose": "return self.clusters.lists()"}, "lists", "lists()"),
     "no proposal": ({"propose": "pass"}, "Partition", "def propose"),
+    "a mangled name": ({"header": "__N = 1", "init": "x = __N"}, "underscores", "x = __N"),
+    "a match on a list": (
+        {"init": "match [0] * self.m:\n    case a:\n        pass"},
+        "reply",
+        "match",
+    ),
+    "a number for every value": (
+        {"proof": "@proof.hint('pure')\ndef h(step):\n    theories.numbers.has_digits(...)"},
+        "cannot range over numbers",
+        "has_digits",
+    ),
     "a lemma in the learner": ({"init": "theories.sets.not_negative({0})"}, "hint", "not_negative"),
     "an invariant of no loop": (
         {"proof": "@proof.loop('observe')\ndef lost(self):\n    return False"},
@@ -179,3 +190,9 @@ def test_a_theory_that_gives_the_librarys_symbols_other_meanings_is_refused(writ
     hint = "@proof.hint('pure')\ndef hint(step):\n    one_cluster()"
     with pytest.raises(cp.InputError, match="both speak of k"):
         translated(written(header=header, proof=hint))
+
+
+def test_a_built_in_theory_takes_no_axiom_of_a_users(written):
+    header = "@theories.numbers.NUMBERS.axiom\ndef small():\n    return theories.symbols.m <= 30"
+    with pytest.raises(cp.InputError, match="numbers is built in"):
+        written(header=header)
