@@ -23,7 +23,14 @@ EFFORT, PATIENCE = 1_000_000, 20
 AGREES, GAVE_UP = "agrees", "gave up"
 CHECKED, PARTLY_CHECKED, FAILED = "checked", "partly checked", "failed"
 
-SOLVING = {"rlimit": str(EFFORT), "full-saturate-quant": "true"}
+SOLVING = {"rlimit": str(EFFORT), "full-saturate-quant": "true", "verbosity": "-1"}
+#: Tried in turn. Matching loses its way in some obligations of source, where enumeration does not.
+#: cvc5's steps grow ever slower as it loses its way, so the long try also has a limit of time.
+TRIES = (
+    {"rlimit": str(EFFORT // 10)},
+    {"rlimit": str(EFFORT // 10), "e-matching": "false"},
+    {"tlimit-per": "4000"},
+)
 PROVING = {
     "produce-proofs": "true",
     "check-proofs": "true",
@@ -62,17 +69,21 @@ def opinion(script: str) -> str:
 
 
 def _review(script: str) -> Review:
-    try:
-        _, answer = _solved(script, SOLVING)
-    except RuntimeError as error:
-        return Review(f"cannot read it: {error}")
-    if answer.startswith("unknown"):
+    for options in TRIES:
+        try:
+            _, answer = _solved(script, SOLVING | options)
+        except RuntimeError as error:
+            return Review(f"cannot read it: {error}")
+        if not answer.startswith("unknown"):
+            break
+    else:
         return Review(GAVE_UP)
     if answer != "unsat":
         return Review(f"disagrees, and answers {answer}")
     # Proofs slow the search and change it, so the answer is had without them, and handed over.
     keep(unproved := Review(AGREES, GAVE_UP))
-    solver, answer = _solved(script, SOLVING | PROVING)
+    search = {name: value for name, value in options.items() if "limit" not in name}
+    solver, answer = _solved(script, SOLVING | search | PROVING)
     if answer.startswith("unknown"):
         return unproved
     if answer != "unsat":
