@@ -156,6 +156,10 @@ PAIRS = {
         {"init": "assert any(x == problem.points[0][0] for x in problem.points[0])"},
         ("any", "all", "assertion"),
     ),
+    "an exponent": ({"init": "2 ** (self.m - 1)"}, ("- 1", "- 2", "exponent")),
+    "a bit length": ({"init": "(self.m - 1).bit_length()"}, ("- 1", "- 2", "not negative")),
+    "a partition's size": ({"init": "cp.Partition.whole(self.m)"}, ("self.m", "3", "problem.m")),
+    "a list's length": ({"init": "[0] * self.m"}, ("self.m", "3", "m items")),
     "a remainder": ({"init": "assert 7 % self.m < self.m"}, ("< self.m", "< 7", "assertion")),
     "a hint's assertion": (
         {"proof": "@proof.hint('pure')\ndef hint(step):\n    assert step.queries >= 1"},
