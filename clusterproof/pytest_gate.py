@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 
+from clusterproof.files.user_modules import require_proofs_made
 from clusterproof.library import Claimed, candidates_for, check, copy_of, verify
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.judge.candidate import Candidate, candidates
@@ -17,7 +18,7 @@ from clusterproof.proofs.verdicts import Report, Verdict
 from clusterproof.spec.claims import Assumption
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import InputError, suggest, whole
-from clusterproof.spec.learner import Factory
+from clusterproof.spec.learner import Factory, name_of
 from clusterproof.spec.proof import SUFFIX, proof_of
 from clusterproof.views.reports import describe
 
@@ -40,7 +41,8 @@ def gate(
 ) -> Callable[..., None]:
     """A test function with one case for each claim, over a fixed, seeded scope.
 
-    If the learner carries a `Proof`, each claim that it covers has a second case, for its proof.
+    If the learner carries a `Proof`, each claim that it covers has a second case, for its proof,
+    unless other claims or another contract are given here.
     The games saved in `corpus` are played first. `xfail` maps a claim's id, or the end of one, to
     the reason why it is known to be false; that case then fails unless the claim is refuted.
     """
@@ -53,7 +55,9 @@ def gate(
         )
     found = candidates_for(learner, claimed, assuming, contract)
     homes = {c.id_of(each): place for place, c in enumerate(found) for each in c.claims.invariants}
-    proved = _proved_claims(learner)
+    # A proof is of the declared claims, and must not pass under the ids of others.
+    is_declared = not claimed and contract is None
+    proved = _proved_claims(learner) if is_declared else []
     reasons = {_resolve(key, [*homes, *proved]): reason for key, reason in (xfail or {}).items()}
 
     _refuse_if_discarded(sys._getframe(1))
@@ -86,8 +90,8 @@ def gate(
     )
     def test(_self: object = None, /, *, claim: str) -> None:
         __tracebackhide__ = True
-        if proof_of(learner) and not proved:
-            pytest.fail("its Proof was made after gate(), so is not tested; move gate() below it")
+        if is_declared and not proved:
+            _require_no_proof(learner)
         result = (report(homes[claim]) if claim in homes else proof_report())[claim]
         if result.verdict is Verdict.REFUTED:
             raise Refuted(describe(result))
@@ -103,6 +107,16 @@ def _proved_claims(learner: Factory) -> list[str]:
     proof = proof_of(learner)
     covered = candidates(learner, *proof.claims()) if proof else []
     return [f"{c.id_of(each)}.{SUFFIX}" for c in covered for each in c.claims.invariants]
+
+
+def _require_no_proof(learner: Factory) -> None:
+    """The gate has no cases for a proof, so the learner must not be meant to have one."""
+    if proof_of(learner):
+        raise InputError("the Proof was made after gate(), so is not tested; move gate() below it")
+    home = vars(sys.modules.get(getattr(learner, "__module__", ""), sys))
+    file, name = str(home.get("__file__")), name_of(learner)
+    if home.get(name) is learner and file.endswith(".py") and os.path.isfile(file):
+        require_proofs_made(file, home, of=name)
 
 
 def _state_of(candidate: Candidate) -> bytes:

@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from clusterproof.spec.claims import Claims, claims_of
@@ -94,18 +95,24 @@ class Proof:
 
     def claims(self) -> list[Claims]:
         """Each of the learner's sets of claims, as this proof covers it."""
+        # A claim that is left out keeps its name, or another would seem to be its proof.
+        declared = {each.name for claims in claims_of(self.learner) for each in claims.invariants}
+        of_loops = {each for some in self.loop_invariants.values() for each in some}
+        own = [each.name for each in self.invariants]
+        own += map(name_of, (*of_loops, *set(self.variants.values())))
+        for name in own:
+            if name in declared or own.count(name) > 1:
+                raise InputError(
+                    f"two invariants of {name_of(self.learner)} are named {name}; rename the "
+                    "proof's, with name=… if it is a bound or a potential"
+                )
+        # The two that every learner claims have no goals of their own.
+        claimed = declared - self.left_out - {PARTITIONS.name, FINISHES.name}
+        _require_among("a hint", self.hints, claimed.union(own))
         covered = []
         for claims in claims_of(self.learner):
             kept = (each for each in claims.invariants if each.name not in self.left_out)
             covered.append(replace(claims, invariants=(*self.invariants, *kept)))
-        names = {each.name for claims in covered for each in claims.invariants}
-        names -= {PARTITIONS.name, FINISHES.name}  # these have no goals of their own
-        of_loops = {each for some in self.loop_invariants.values() for each in some}
-        for name in map(name_of, (*of_loops, *set(self.variants.values()))):
-            if name in names:
-                raise InputError(f"two invariants of {name_of(self.learner)} are named {name}")
-            names.add(name)
-        _require_among("a hint", self.hints, names)
         return covered
 
 
@@ -117,6 +124,11 @@ PROOFS_MADE = Recorder[Proof]()
 def proof_of(learner: object) -> Proof | None:
     """The proof that was written for this very class. A subclass inherits none."""
     return _PROOFS.get(learner) if isinstance(learner, type) else None
+
+
+def proofs_made_in(file: str) -> list[Proof]:
+    """The proofs that a user's file has made so far."""
+    return [each for each in _PROOFS.values() if Path(each.file).resolve() == Path(file).resolve()]
 
 
 def _loop(method: object, number: int) -> Loop:

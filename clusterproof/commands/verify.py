@@ -99,7 +99,7 @@ def _refuse_bad_options(arguments: argparse.Namespace) -> None:
 
 def _ledger(pool: Pool, wanted: str) -> tuple[list[Listing], str]:
     """The entries to choose from, and the pattern to choose by."""
-    if wanted.endswith(".py"):
+    if wanted.lower().endswith(".py"):
         return ledger.unpacked(pool, by_recipe(partial(entries_in, wanted))), ""
     return ledger.published(), wanted
 

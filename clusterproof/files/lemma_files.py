@@ -11,7 +11,12 @@ from pathlib import Path
 from types import FunctionType
 
 from clusterproof.files.atomic import write_atomically
-from clusterproof.files.user_modules import last_word, load_module, under_main_guard
+from clusterproof.files.user_modules import (
+    last_word,
+    load_module,
+    require_proofs_made,
+    under_main_guard,
+)
 from clusterproof.proofs.kernel.lemmas import DEFINED_FACTS, Axiom, Fact, Lemma, lemma
 from clusterproof.proofs.kernel.obligations import obligations, support
 from clusterproof.proofs.ledger.entry import Entry
@@ -20,7 +25,7 @@ from clusterproof.proofs.ledger.source_entries import proof_entries
 from clusterproof.proofs.ledger.theorem_entries import tested_own, theorem
 from clusterproof.proofs.library.theories import own_theories
 from clusterproof.spec.errors import InputError
-from clusterproof.spec.proof import PROOFS_MADE, Proof
+from clusterproof.spec.proof import PROOFS_MADE
 from clusterproof.spec.support.user_code import is_ours, unused_name
 
 _IMPORTS_Z3 = re.compile(rb"^\s*(from z3\b|import [\w., ]*\bz3\b)", re.MULTILINE)
@@ -50,7 +55,7 @@ def _entries_in(file: str) -> Sequence[Entry]:
     facts = [fact for fact, body in defined if not is_ours(body)]
     ids, stem = _ids(values, facts), Path(file).stem
     proofs = [proof for proof in made if not proof.is_shipped]
-    _require_all_made(file, values, proofs)
+    require_proofs_made(file, values)
     if not ids and not proofs:
         raise InputError(
             f"{file} defines no lemma and no proof; decorate a function with @cp.lemma, or write "
@@ -110,29 +115,6 @@ def _require_all_defined(
                 f"{file}, line {node.lineno}: running the file never defines {node.name} as a "
                 "lemma or axiom, so it cannot be decided. Decorate it, move it out of any `if`, "
                 'such as `if __name__ == "__main__"`, call the function that holds it, or remove it'
-            )
-
-
-def _require_all_made(file: str, values: Mapping[str, object], proofs: Sequence[Proof]) -> None:
-    """Nor must a proof that is never made, or one of a class that another has since replaced."""
-    path = Path(file).resolve()
-    here = [proof for proof in proofs if Path(proof.file).resolve() == path]
-    for call in (
-        each for each in ast.walk(ast.parse(path.read_bytes())) if isinstance(each, ast.Call)
-    ):
-        lines = range(call.lineno, (call.end_lineno or call.lineno) + 1)
-        is_a_proof = ast.unparse(call.func).rpartition(".")[2] == "Proof"
-        if is_a_proof and not any(proof.line in lines for proof in here):
-            raise InputError(
-                f"{file}, line {call.lineno}: this Proof is never made when the file is loaded, "
-                "so it cannot be decided; move it to the top level"
-            )
-    for proof in proofs:
-        name = proof.learner.__name__
-        if values.get(name, proof.learner) is not proof.learner:
-            raise InputError(
-                f"{proof.file}, line {proof.line}: this Proof is of a {name} that is not "
-                f"the {name} of {file}; give each class a name of its own"
             )
 
 

@@ -8,7 +8,7 @@ import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +19,7 @@ from clusterproof.proofs.workers.copying.modules import SourceLoader, is_users_s
 from clusterproof.spec.claims import CLAIMED, Claims, claims_of
 from clusterproof.spec.errors import InputError, suggest
 from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.proof import Proof, proofs_made_in
 
 
 def load_module(source: str) -> ModuleType:
@@ -146,6 +147,32 @@ def _refuse_unrun(source: str, module: ModuleType) -> None:
             raise InputError(
                 f"{source}, line {node.lineno}: {node.name} has claims and is defined only under "
                 '`if __name__ == "__main__"`, so it cannot be checked; move it out'
+            )
+
+
+def require_proofs_made(file: str, values: Mapping[str, object], of: str | None = None) -> None:
+    """Refuse a proof in the file that would be passed over: any, or only one `of` this learner.
+
+    It is never made, or it is of a class whose name another has since taken. `values` are the
+    file's top-level names.
+    """
+    made = proofs_made_in(file)
+    spellings = {"Proof", *(name for name, value in values.items() if value is Proof)}
+    for call in ast.walk(ast.parse(Path(file).read_bytes())):
+        if isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] in spellings:
+            lines = range(call.lineno, (call.end_lineno or call.lineno) + 1)
+            is_wanted = of is None or of in map(ast.unparse, call.args)
+            if is_wanted and not any(proof.line in lines for proof in made):
+                raise InputError(
+                    f"{file}, line {call.lineno}: this Proof is never made when the file is "
+                    "loaded, so it cannot be decided; move it to the top level"
+                )
+    for proof in made:
+        name = proof.learner.__name__
+        if of in (None, name) and values.get(name, proof.learner) is not proof.learner:
+            raise InputError(
+                f"{file}, line {proof.line}: this Proof is of another {name} than the one that the "
+                "name holds in the end; give each class a name of its own"
             )
 
 

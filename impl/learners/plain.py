@@ -19,6 +19,7 @@ from clusterproof.spec.replies import Merge, Rejection, Split
 from clusterproof.spec.values.ranks import ranks
 
 
+@claims(Intervals(), LOG_BOUND)
 @claims(AllPartitions(), LOG_BOUND)
 class PlainHalving:
     """`Halving`, with a set of the targets that are left. A proposal costs O(m³|C|)."""

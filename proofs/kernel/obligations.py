@@ -41,7 +41,7 @@ class Translated(Lemma):
     def __init__(
         self, name: str, write: Callable[[], Iterable[Obligation]], rests_on: Iterable[Fact]
     ) -> None:
-        super().__init__(name, "The source code keeps its claims.", (), write)
+        super().__init__(name, "Each goal of the source code holds.", (), write)
         cited = [fact(*fact.parameters) for fact in rests_on]
         self.argument = Argument(show=constant(name, Bool), by=cited)
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from clusterproof.proofs.kernel.finite_models import small_model
 from clusterproof.proofs.kernel.lemmas import Axiom, Lemma
-from clusterproof.proofs.kernel.obligations import cited_by, obligations, support
+from clusterproof.proofs.kernel.obligations import Translated, cited_by, obligations, support
 from clusterproof.proofs.kernel.pretty import brief, readable
 from clusterproof.proofs.kernel.prove import sufficient_script
 from clusterproof.proofs.kernel.smtlib import Script
@@ -82,7 +82,7 @@ def _step(lemma: Lemma) -> Step:
         "lemma",
         lemma.name,
         lemma.text,
-        brief(lemma.formula, _FORMULA_LENGTH),
+        "" if isinstance(lemma, Translated) else brief(lemma.formula, _FORMULA_LENGTH),
         induction="" if lemma.induction is None else readable(lemma.induction),
         cites=tuple(fact.name for fact in cited_by(lemma)),
         mutants=tuple(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -23,6 +23,7 @@ from clusterproof.proofs.translator.verification import Verification, translate
 from clusterproof.proofs.verdicts import Finding, Heading, Subject, Verdict
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.claims import Claims
+from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.learner import name_of
 from clusterproof.spec.proof import SUFFIX, Proof
@@ -36,9 +37,10 @@ METHOD = "the source, translated for Z3"
 Published = Mapping[str, tuple[str, str, str]]
 
 
-def source_theorem(proof: Proof, published: Published, seconds: float) -> Entry:
-    """The entry for one of our own learners. All its sets of claims must have the same theory."""
-    entry, _ = _entry(proof, proof.claims()[-1], published)
+def source_theorem(proof: Proof, on: ConceptClass, published: Published, seconds: float) -> Entry:
+    """The entry for the claims of one of our own learners on this class."""
+    (claims,) = (each for each in proof.claims() if each.concepts == on)
+    entry, _ = _entry(proof, claims, published)
     return replace(entry, seconds=seconds)
 
 
@@ -80,7 +82,7 @@ def _entry(proof: Proof, claims: Claims, published: Published) -> tuple[Entry, V
     trusts = (*basis.trusts, TRANSLATOR, *_of_the_class(claims, lists_targets=lists_targets))
     entry = Entry(
         tuple(replace(each, trusts=trusts, lemmas=basis.lemmas) for each in headings),
-        partial(_decide, verification, len(names), Vocabulary(), _assumed(claims)),
+        partial(_decide, verification, len(names), Vocabulary(), _caveats(proof, claims)),
         seconds=1,
         proof=lambda: theorem,
         games=Games(partial(plain_and_watched, proof, claims, lists_targets=lists_targets), names),
@@ -88,12 +90,14 @@ def _entry(proof: Proof, claims: Claims, published: Published) -> tuple[Entry, V
     return entry, verification
 
 
-def _assumed(claims: Claims) -> str:
-    """The assumptions, each by its name or, if it is a lambda, by what it says."""
-    nodes = (source_of(each).node for each in claims.assuming)
-    return " and ".join(
+def _caveats(proof: Proof, claims: Claims) -> list[str]:
+    """What a green row must not leave unsaid: its assumptions, and the claims left out."""
+    nodes = [source_of(each).node for each in claims.assuming]
+    named = (
         n.name if isinstance(n, ast.FunctionDef) else f"({ast.unparse(n.body)})" for n in nodes
     )
+    caveats = [f"assuming {' and '.join(named)}"] if nodes else []
+    return caveats + [f"leaving {name} to `check`" for name in sorted(proof.left_out)]
 
 
 def _of_the_class(claims: Claims, *, lists_targets: bool) -> Iterable[str]:
@@ -106,7 +110,7 @@ def _of_the_class(claims: Claims, *, lists_targets: bool) -> Iterable[str]:
 
 
 def _decide(
-    verification: Verification, claims: int, vocabulary: Vocabulary, assumed: str
+    verification: Verification, claims: int, vocabulary: Vocabulary, caveats: Sequence[str]
 ) -> list[Finding]:
     """The claims are proved together, so one failure leaves them all open."""
     finding = prove(verification.theorem, journal.beat)
@@ -115,8 +119,8 @@ def _decide(
         finding = _unreached(verification.guards[failed], finding)
     elif failed in verification.goals:
         finding = _not_shown(verification, failed, vocabulary)
-    elif finding.verdict.ok and assumed:
-        finding = replace(finding, summary=f"assuming {assumed}; {finding.summary}")
+    elif finding.verdict.ok:
+        finding = replace(finding, summary="; ".join([*caveats, finding.summary]))
     return [finding] * claims
 
 

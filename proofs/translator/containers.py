@@ -69,9 +69,11 @@ def items_of(run: Run, value: Value) -> Iterated:
             return Iterated((a,), TRUE, item, in_order=True, reads_list=value.is_list)
         case s.Row():
             return Iterated((j,), TRUE, s.coordinate(value, s.axis_number(j)))
-        case Range(start, stop) if stop is s.d:
-            run.require(TRUE if is_literal(start, 0) else start >= 0, "the range holds only axes")
-            return Iterated((j,), start <= s.axis_number(j), s.axis_number(j))
+        case Range(start, stop, of_axes=True):
+            if not is_literal(start, 0) or stop is not s.d:
+                fits = (start >= 0) & (stop <= s.d) | (start >= stop)
+                run.require(fits, "the range holds only axes")
+            return Iterated((j,), between(start, s.axis_number(j), stop), s.axis_number(j))
         case Range(start, stop):
             low = TRUE if is_literal(start, 0) else start <= index(a)
             high = TRUE if stop is s.m else index(a) < stop

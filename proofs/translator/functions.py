@@ -55,7 +55,7 @@ def _integer(value: Value) -> Int:
 
 def _range(run: Run, first: Value, second: Value | None = None, /) -> Value:
     start, stop = (as_sort(Int, 0), first) if second is None else (first, second)
-    return Range(_integer(start), _integer(stop))
+    return Range(_integer(start), _integer(stop), of_axes=stop is s.d)
 
 
 def _len(run: Run, value: Value, /) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 from typing import NamedTuple, TypeVar
@@ -226,7 +227,7 @@ class Interpreter(Statements):
             start, stop, i = over.start, over.stop, constant(target.id, Int)
 
             def counted(n: Int) -> Names:
-                return {target.id: n, "done": Range(start, n)}
+                return {target.id: n, "done": replace(over, stop=n)}
 
             first, now, after, last = map(
                 counted, (start, i, i + 1, choose(start < stop, stop, start))

@@ -94,10 +94,11 @@ class Iterated:
 
 @dataclass(frozen=True, eq=False)
 class Range:
-    """`range(start, stop)`."""
+    """`range(start, stop)`. In a comprehension, it is `of_axes` or else of points."""
 
     start: Int
     stop: Int
+    of_axes: bool
 
 
 @dataclass(frozen=True, eq=False)

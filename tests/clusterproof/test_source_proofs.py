@@ -14,6 +14,7 @@ from clusterproof.proofs.checking.job_plan import Effort
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 SPANS, CUTS = ((EXAMPLES / name).read_text("utf-8") for name in ("spans.py", "cuts.py"))
+UNPROVED = SPANS.partition("proof = ")[0]
 TUTORIAL = (EXAMPLES.parent / "source-proofs.md").read_text("utf-8")
 
 
@@ -105,7 +106,8 @@ def hint(step):
     ("more", "words"),
     [
         ("def main():\n    cp.Proof(Other)", "is never made"),
-        ("class Spans:\n    pass", "is not the Spans of mine.py"),
+        ("class Spans:\n    pass", "is of another Spans"),
+        ("from clusterproof import Proof as P\nif False:\n    P(Spans)", "is never made"),
     ],
 )
 def test_a_proof_that_would_be_passed_over_is_refused(more, words):
@@ -144,10 +146,37 @@ class TestPatched:
     assert "FAILED test_it.py::TestPatched::test_wrong[Spans.intervals.pure.proof]" in printed
 
 
-def test_a_gate_above_its_proof_fails():
-    module = load_module(saved(SPANS.replace("proof = ", "test = cp.gate(Spans)\nproof = ")))
-    with pytest.raises(pytest.fail.Exception, match="move gate"):
-        module.test(claim="Spans.intervals.pure")
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SPANS.replace("proof = ", "test = cp.gate(Spans)\nproof = "), "move gate"),
+        (UNPROVED + "test = cp.gate(Spans)\nif False:\n    cp.Proof(Spans)", "is never made"),
+    ],
+    ids=["made later", "never made"],
+)
+def test_a_gate_that_would_miss_its_proof_fails(text, words):
+    with pytest.raises(cp.InputError, match=words):
+        load_module(saved(text)).test(claim="Spans.intervals.pure")
+
+
+def test_a_gate_with_other_claims_has_no_cases_for_the_proof():
+    spans = load_module(saved(SPANS)).Spans
+    own, other = cp.gate(spans), cp.gate(spans, cp.Intervals(), cp.queries_at_most(lambda p: 500))
+    own, other = ([case.id for case in test.pytestmark[0].args[1]] for test in (own, other))
+    assert "Spans.intervals.queries_at_most.proof" in own
+    assert not any(name.endswith(".proof") for name in other)
+
+
+def test_a_claim_that_is_left_out_is_named_and_keeps_its_name():
+    leaving = UNPROVED.replace("p: p.m)", "p: 2)").partition("        named =")[0]
+    leaving += "        self.clusters = self.clusters.merged(reply.first, reply.second)\n"
+    leaving += "bound = cp.queries_at_most(lambda p: p.m NAME)\n"
+    leaving += "cp.Proof(Spans, bound, leaving_out=['queries_at_most'])"
+    with pytest.raises(cp.InputError, match="two invariants of Spans are named queries_at_most"):
+        verified(leaving.replace(" NAME", ""), "Spans")
+    report = verified(leaving.replace(" NAME", ", name='loose'"), "Spans")
+    assert report.ok and "leaving queries_at_most to `check`" in report["loose.proof"].summary
+    assert not any("queries_at_most" in result.claim for result in report)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from clusterproof.proofs.ledger.theorem_entries import theorem
 from clusterproof.proofs.library import spans
 from clusterproof.proofs.library.operations import CONTRACTS
 from clusterproof.proofs.library.symbols import Space, vector
+from clusterproof.spec.concepts.linear import Linear
 from clusterproof.spec.invariants import Step, invariant, queries_at_most
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -115,6 +116,6 @@ _THEOREMS = {
 }
 # The claims on each field have the same goals, since the theory of `Linear(q)` does not mention q.
 ENTRIES = [
-    source_theorem(PROOF, _THEOREMS, seconds=2),
+    source_theorem(PROOF, Linear(4), _THEOREMS, seconds=2),
     theorem("algorithm1.theorem.one_pair", one_pair),
 ]

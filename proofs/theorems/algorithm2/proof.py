@@ -12,6 +12,7 @@ from clusterproof.proofs.library.examples import first_points_inside
 from clusterproof.proofs.library.symbols import clusters
 from clusterproof.proofs.theorems.algorithm2 import pigeonhole_proof as pigeonhole
 from clusterproof.proofs.theorems.algorithm2 import sparse_proof as counting
+from clusterproof.spec.concepts.hyperplanes import Hyperplanes
 from clusterproof.spec.invariants import Step, invariant
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
@@ -125,4 +126,4 @@ _THEOREMS = {
         DERIVED,
     ),
 }
-ENTRIES = [source_theorem(PROOF, _THEOREMS, seconds=3)]
+ENTRIES = [source_theorem(PROOF, Hyperplanes(), _THEOREMS, seconds=3)]

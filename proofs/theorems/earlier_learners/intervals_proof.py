@@ -17,6 +17,7 @@ from clusterproof.proofs.ledger.source_entries import source_theorem
 from clusterproof.proofs.library.clusterings import one_from_each
 from clusterproof.proofs.library.numbers import fewer_digits
 from clusterproof.spec.algebra.coordinate_ranks import halvings
+from clusterproof.spec.concepts.boxes import Intervals
 from clusterproof.spec.invariants import Step, invariant
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.proof import Proof
@@ -175,4 +176,4 @@ _THEOREM = (
     "The plain interval learner finishes in at most 2(k − 1)⌈log₂ m⌉ + 1 queries.",
     DERIVED,
 )
-ENTRIES = [source_theorem(PROOF, {"queries_at_most": _THEOREM}, seconds=6)]
+ENTRIES = [source_theorem(PROOF, Intervals(), {"queries_at_most": _THEOREM}, seconds=6)]

@@ -1,6 +1,6 @@
 """The source of the plain halving learner takes at most ⌊log₂|C|⌋ + 1 queries, on every class.
 
-Its claims name the class of all partitions, which has no theory. So the proof knows nothing of the
+It is proved on the class of all partitions, which has no theory. So the proof knows nothing of the
 target but that `problem.targets()` lists it.
 """
 
@@ -14,6 +14,7 @@ from clusterproof.proofs.axioms import sets
 from clusterproof.proofs.ledger.entry import DERIVED
 from clusterproof.proofs.ledger.source_entries import source_theorem
 from clusterproof.proofs.library.clusterings import COUNTING
+from clusterproof.spec.concepts.all_partitions import AllPartitions
 from clusterproof.spec.invariants import Step, invariant, potential
 from clusterproof.spec.partition import Cluster, Partition
 from clusterproof.spec.proof import Proof
@@ -102,4 +103,4 @@ _THEOREM = (
     "⌊log₂|C|⌋ + 1 queries.",
     DERIVED,
 )
-ENTRIES = [source_theorem(PROOF, {"queries_at_most": _THEOREM}, seconds=4)]
+ENTRIES = [source_theorem(PROOF, AllPartitions(), {"queries_at_most": _THEOREM}, seconds=4)]

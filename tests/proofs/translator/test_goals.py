@@ -156,6 +156,15 @@ PAIRS = {
         {"init": "assert any(x == problem.points[0][0] for x in problem.points[0])"},
         ("any", "all", "assertion"),
     ),
+    "the axes that are done": (
+        {
+            "init": "flat = True\nfor j in range(problem.dim):\n"
+            "    flat = flat and problem.points[0][j] == 0",
+            "proof": "@proof.loop('__init__')\ndef so_far(flat, done, problem):\n"
+            "    return flat == all(problem.points[0][j] == 0 for j in done)",
+        },
+        ("flat and", "flat or", "so_far"),
+    ),
     "an exponent": ({"init": "2 ** (self.m - 1)"}, ("- 1", "- 2", "exponent")),
     "a bit length": ({"init": "(self.m - 1).bit_length()"}, ("- 1", "- 2", "not negative")),
     "a partition's size": ({"init": "cp.Partition.whole(self.m)"}, ("self.m", "3", "problem.m")),
