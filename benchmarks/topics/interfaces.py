@@ -75,6 +75,9 @@ def figures():
     ):
         one, two = (seconds(lambda: command(*arguments, "--jobs", n), repeats=1) for n in (1, 2))  # noqa: B023
         yield speed_up(f"{what} on two cores", two, "one core", one, 1.7)
+    for example in ("spans.py", "cuts.py"):
+        spent = seconds(lambda: command("verify", EXAMPLES / example))  # noqa: B023
+        yield Figure(f"`verify {example}`, a proof of source with its games", duration(spent))
     for example in ("parity.py", "arcs.py"):
         Path("test_gate.py").write_text(
             "import runpy, clusterproof as cp\n"

@@ -68,10 +68,11 @@ def figures():
     for name in PROOFS:
         counts = Counter(outcomes(name))
         broken, missed = counts[False, False] + counts[True, False], counts[True, False]
+        passing = counts.total() - broken
         yield Figure(
             f"`{name}`, {counts.total()} mutants: those that fail `check` and are not proved",
             f"{broken - missed} of {broken}",
-            result=f"of the {counts.total() - broken} that pass, {counts[True, True]} are proved",
+            result=f"pass `check`: {passing}; of those, proved: {counts[True, True]}",
             target="all",
             met=not missed,
         )
