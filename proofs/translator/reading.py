@@ -80,7 +80,7 @@ class Source:
             raise Outside(f"{name} belongs to an enclosing function; move it to the top level")
         if name in function.__globals__:
             return self._global(name, function.__globals__[name])
-        value = function.__builtins__.get(name)  # type: ignore[attr-defined]
+        value = function.__builtins__.get(name)
         if value is None:
             raise Outside(f"{name} is not defined")
         is_own = isinstance(value, BuiltinFunctionType | type) and value.__module__ == "builtins"
