@@ -227,7 +227,10 @@ def test_breaking_the_shipped_learner_turns_verify_red(command, root):
     # It stays pure and still finishes, but no longer draws the consequences of a merge.
     text += "\n\ndef _follow(self, reply):\n"
     text += "    self._proposal = self._proposal.merged(reply.first, reply.second)\n"
-    source.write_text(text + "ClusterFunctional.observe = _follow\n", encoding="utf-8")
+    text += "ClusterFunctional.observe = _follow\n"
+    # Its key stays truthful, or the explorer would stop at that fault before it met this one.
+    text += "ClusterFunctional.state_key = ClusterFunctional.propose\n"
+    source.write_text(text, encoding="utf-8")
     pattern, environment = "ClusterFunctional.parity.same_as", {"PYTHONPATH": os.getcwd()}
     done = command("verify", pattern, "--json", env=os.environ | environment)
     assert done.returncode == 1
