@@ -17,6 +17,8 @@ from clusterproof.spec.support.user_code import Recorder
 
 #: What the id of a claim gains, to tell its proof from its fuzzing.
 SUFFIX = "proof"
+#: The two that every learner claims. They have no goals of their own.
+_RULES_OF_PLAY = {PARTITIONS.name, FINISHES.name}
 
 Annotation = Callable[..., Any]
 F = TypeVar("F", bound=Annotation)
@@ -52,8 +54,7 @@ class Proof:
         self.loop_invariants: dict[Loop, list[Annotation]] = defaultdict(list)
         self.variants: dict[Loop, Annotation] = {}
         self.hints: dict[str, list[Annotation]] = defaultdict(list)
-        claimed = {each.name for claims in claims_of(learner) for each in claims.invariants}
-        _require_among("leaving_out", self.left_out, claimed - {PARTITIONS.name, FINISHES.name})
+        _require_among("leaving_out", self.left_out, _declared_by(learner) - _RULES_OF_PLAY)
         caller = sys._getframe(1)
         self.file, self.line = caller.f_code.co_filename, caller.f_lineno
         #: Whether the ledger has it. Our own learners' proofs are found there, and not by `gate`.
@@ -96,7 +97,7 @@ class Proof:
     def claims(self) -> list[Claims]:
         """Each of the learner's sets of claims, as this proof covers it."""
         # A claim that is left out keeps its name, or another would seem to be its proof.
-        declared = {each.name for claims in claims_of(self.learner) for each in claims.invariants}
+        declared = _declared_by(self.learner)
         of_loops = {each for some in self.loop_invariants.values() for each in some}
         own = [each.name for each in self.invariants]
         own += map(name_of, (*of_loops, *set(self.variants.values())))
@@ -106,8 +107,7 @@ class Proof:
                     f"two invariants of {name_of(self.learner)} are named {name}; rename the "
                     "proof's, with name=… if it is a bound or a potential"
                 )
-        # The two that every learner claims have no goals of their own.
-        claimed = declared - self.left_out - {PARTITIONS.name, FINISHES.name}
+        claimed = declared - self.left_out - _RULES_OF_PLAY
         _require_among("a hint", self.hints, claimed.union(own))
         covered = []
         for claims in claims_of(self.learner):
@@ -129,6 +129,10 @@ def proof_of(learner: object) -> Proof | None:
 def proofs_made_in(file: str) -> list[Proof]:
     """The proofs that a user's file has made so far."""
     return [each for each in _PROOFS.values() if Path(each.file).resolve() == Path(file).resolve()]
+
+
+def _declared_by(learner: type) -> set[str]:
+    return {each.name for claims in claims_of(learner) for each in claims.invariants}
 
 
 def _loop(method: object, number: int) -> Loop:

@@ -60,15 +60,11 @@ def require_cvc5() -> None:
         )
 
 
-def opinion(script: str) -> str:
+def review_script(script: str) -> Review:
     """What cvc5 makes of a script that should have no model, and of its own proof that it has none.
 
     Call this in a worker: cvc5 ends the process if the proof fails its check.
     """
-    return _review(script).opinion
-
-
-def _review(script: str) -> Review:
     for options in TRIES:
         try:
             _, answer = _solved(script, SOLVING | options)
@@ -137,7 +133,7 @@ def cross_checked(pool: Pool, report: Report, queries: Mapping[str, Sequence[Que
     """The report with cvc5's opinion of each obligation of each green proof."""
     green = {r.claim: queries[r.claim] for r in report.results if r.ok and r.claim in queries}
     scripts = dict.fromkeys(query.script for each in green.values() for query in each)
-    futures = {script: pool.submit(Job(partial(_review, script), PATIENCE)) for script in scripts}
+    futures = {each: pool.submit(Job(partial(review_script, each), PATIENCE)) for each in scripts}
     reviews = {script: _review_of(future.result()) for script, future in futures.items()}
 
     def judged(result: Result) -> Result:

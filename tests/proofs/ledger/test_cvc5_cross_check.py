@@ -54,7 +54,7 @@ def test_a_checked_proof_is_reported(cross_checked):
     (said,) = checked.scope["cvc5"]
     assert (said["opinion"], said["proof"], said["trusted_steps"]) == ("agrees", "checked", 0)
     assert checked.summary.endswith("1 of 1; it checked its own proof of 1, with no step on trust")
-    assert cross_check.opinion(script(NEGATIVE_SQUARE)) == "agrees"
+    assert cross_check.review_script(script(NEGATIVE_SQUARE)).opinion == "agrees"
 
 
 def test_the_steps_really_meet_the_checker():
@@ -62,7 +62,7 @@ def test_the_steps_really_meet_the_checker():
     text = script(NEGATIVE_SQUARE)
     solver, _ = cross_check._solved(text, cross_check.SOLVING | cross_check.PROVING)
     checks = solver.getStatistics()["ProofCheckerStatistics::totalRuleChecks"]["value"]
-    assert checks > 0.9 * cross_check._review(text).steps > 20
+    assert checks > 0.9 * cross_check.review_script(text).steps > 20
 
 
 def test_a_proof_that_fails_its_check_is_unknown(cross_checked):
@@ -85,7 +85,7 @@ def test_steps_on_trust_are_counted(cross_checked):
 def test_a_proof_that_overruns_is_not_called_checked(monkeypatch):
     kept = []
     monkeypatch.setattr(cross_check, "keep", kept.append)
-    cross_check.opinion(script(NEGATIVE_SQUARE))
+    cross_check.review_script(script(NEGATIVE_SQUARE))
     review = cross_check._review_of(Outcome(kept[-1], "gave no answer in 20 s"))
     assert (review.opinion, review.proof) == ("agrees", "gave up")
     assert list(cross_check._notes_on_proofs([("step", review)])) == [
