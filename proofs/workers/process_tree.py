@@ -44,6 +44,11 @@ class ProcessTree:
             with suppress(psutil.Error):  # it has just ended
                 yield read(member)
 
+    def size(self) -> int:
+        """How many members there are now."""
+        self.refresh()
+        return len(self._members)
+
     def processor_seconds(self) -> float:
         """The processor time used so far, with that of children that were waited for."""
         return sum(self._each(lambda member: sum(member.cpu_times()[:4])))

@@ -19,6 +19,7 @@ import psutil
 from clusterproof.proofs.workers.crash_journal import Journal, journal_file
 from clusterproof.proofs.workers.process_tree import ProcessTree
 from clusterproof.proofs.workers.watchdog import POLL_SECONDS, Watchdog
+from clusterproof.proofs.workers.worker_main import START_AFRESH
 from clusterproof.spec.errors import InputError
 
 T = TypeVar("T", covariant=True)
@@ -30,6 +31,8 @@ _BOOT = (
 # A supervisor that is killed outright cannot end its worker, and nor can a worker that is stuck in
 # native code. This shell waits for the supervisor's end of a pipe to close, and then ends it.
 _UNDERTAKER = 'read -r line; kill -s KILL -- "-$0"; rm -rf "$1"'
+#: A worker is a process that forks, and the child that runs its jobs.
+OWN_PROCESSES = 2
 # One thread each leaves the cores to the workers.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -127,12 +130,14 @@ class Worker:
     def run(self, job: Job[T], cancelled: Callable[[], bool] = lambda: False) -> Outcome[T]:
         """Run the job to its end, or until it misbehaves or is `cancelled()`."""
         payload = pickle.dumps(job.call)
-        if (job.fresh and self._used) or job.hash_seed != self._hash_seed:
+        if job.hash_seed != self._hash_seed or (job.fresh and self._has_strays()):
             self.stop()
             self._hash_seed = job.hash_seed
-        process, kept = self.start(), None
-        self._used, waited = True, None
+        process, kept, waited = self.start(), None, None
         try:
+            if job.fresh and self._used:
+                self._connection.send_bytes(START_AFRESH)
+            self._used = True
             self._connection.send_bytes(payload)
             watchdog = Watchdog(self._tree, self._journal, job.patience, job.warm_up)
             while not (failure := "was cancelled" if cancelled() else self._trouble(watchdog)):
@@ -155,6 +160,10 @@ class Worker:
             failure = f"ended its process ({how})"
         self.stop()
         return Outcome(kept, failure, tuple(self._journal.read()), waited=waited)
+
+    def _has_strays(self) -> bool:
+        """Whether the last jobs left processes behind, which only a full restart would end."""
+        return self._process is not None and self._used and self._tree.size() > OWN_PROCESSES
 
     def _trouble(self, watchdog: Watchdog) -> str | None:
         # A child of the worker may hold the connection open after the worker has gone.

@@ -1,17 +1,26 @@
-"""The worker process, and what a job can ask of it."""
+"""The worker process, and what a job can ask of it.
+
+The process that the supervisor starts runs no job itself. It forks a child that does, so a job
+that needs a clean process gets one without waiting for Python and NumPy to load again.
+"""
 
 from __future__ import annotations
 
+import mmap
 import os
 import pickle
 import signal
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import NoReturn
 
 from clusterproof.proofs.workers.crash_journal import Journal
 from clusterproof.spec.errors import InputError
+
+#: The message that asks for the next job to be run by a new child.
+START_AFRESH = b""
 
 #: The running job's journal. Outside a worker nobody reads it.
 journal = Journal()
@@ -39,12 +48,40 @@ def serve(connection_fd: int, journal_fd: int) -> None:
     os.set_inheritable(connection_fd, False)
     with open(journal_fd, "r+b") as file:
         journal.attach(file)
+    # No exit status can say that a child left on request, since a learner may exit with any.
+    was_asked = mmap.mmap(-1, 1)
     try:
         while True:
-            _supervisor.send(_attempt(_supervisor.recv_bytes()))
+            was_asked[0], payload = False, _supervisor.recv_bytes()
+            _import_for(payload)
+            if not (child := os.fork()):
+                while payload != START_AFRESH:
+                    _supervisor.send(_attempt(payload))
+                    payload = _supervisor.recv_bytes()
+                was_asked[0] = True
+                os._exit(0)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            if not was_asked[0]:
+                _end_with(status)
     finally:
         # Take along any thread or process that the user's code left running.
         os.killpg(0, signal.SIGKILL)
+
+
+def _import_for(payload: bytes) -> None:
+    """Import the modules that the job names. A user's code stays pickled inside it."""
+    journal.rewind()
+    with suppress(Exception):  # the child will meet the same error, and report it
+        pickle.loads(payload)
+
+
+def _end_with(status: int) -> NoReturn:
+    """End as the child did, so that the supervisor can tell how that was."""
+    if status < 0:
+        with suppress(OSError):  # SIGKILL has no handler to reset
+            signal.signal(-status, signal.SIG_DFL)
+        signal.raise_signal(-status)
+    os._exit(status)
 
 
 def _attempt(payload: bytes) -> tuple[str, object]:

@@ -186,3 +186,24 @@ def test_large_proposals_are_shown_where_they_differ():
         "  first:  {500} {900}, where they differ",
         "  second: {500, 900}, where they differ",
     ]
+
+
+@pytest.mark.parametrize("stray", ["", "import subprocess; subprocess.Popen(['sleep', '999'])"])
+def test_a_fresh_job_meets_nothing_that_an_earlier_one_left(stray):
+    seen = partial(eval, "hasattr(__import__('sys'), 'mark')", {})
+    with open_pool(1) as pool:
+        pool.submit(Job(partial(exec, f"import sys; sys.mark = 1\n{stray}", {}))).result()
+        family = psutil.Process().children(recursive=True)
+        strays = [each.pid for each in family if each.name() == "sleep"]
+        assert len(strays) == bool(stray)
+        assert pool.submit(Job(seen)).result().value is True
+        assert pool.submit(Job(seen, fresh=True)).result().value is False
+        until(lambda: all(map(is_gone, strays)))
+
+
+@pytest.mark.parametrize(
+    ("end", "how"),
+    [("os._exit(0)", "status 0"), ("os._exit(7)", "status 7"), ("os.abort()", "SIGABRT")],
+)
+def test_the_supervisor_is_told_how_a_job_ended_its_process(end, how):
+    assert how in outcome_of(f"import os; {end}", patience=100).failure
