@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from clusterproof.files.corpus import load_corpus, with_games_saved
 from clusterproof.files.saved_games import load_game
@@ -33,6 +34,7 @@ def candidates_for(
     claimed: Sequence[Claimed],
     assuming: Assumption | Sequence[Assumption] = (),
     contract: Contract | None = None,
+    cases: Any = None,
 ) -> list[Candidate]:
     """The learner under the claims given in a call, or else under its own."""
     sets = [each for each in claimed if isinstance(each, Claims)]
@@ -44,7 +46,8 @@ def candidates_for(
         own = candidate.claims
         rule = own.contract if contract is None else contract
         extra = claims(own.concepts, assuming=assuming).assuming
-        own = replace(own, assuming=own.assuming + extra, contract=rule)
+        strategy = own.cases if cases is None else cases
+        own = replace(own, assuming=own.assuming + extra, contract=rule, cases=strategy)
         found.append(replace(candidate, claims=own))
     if len({candidate.claims.slug for candidate in found}) < len(found):
         raise InputError("two sets of claims have the same class and contract; combine them")
@@ -56,6 +59,7 @@ def check(
     *claimed: Claimed,
     assuming: Assumption | Sequence[Assumption] = (),
     contract: Contract | None = None,
+    cases: Any = None,
     budget: float | None = None,
     games: int | None = None,
     seed: int = 0,
@@ -68,11 +72,12 @@ def check(
 
     Claims given here, as `claims(...)` values or as the arguments of one, replace the declared
     ones. It spends `budget` seconds (10 by default), or covers the fixed scope of `games` games.
+    `cases` is a Hypothesis strategy for further pairs of a problem and a target to try.
     """
     if budget is not None and games is not None:
         raise InputError("give budget or games, not both: games fixes the scope, whatever it takes")
     effort = Effort(games, Effort.budget if budget is None else budget, seed, timeout)
-    found, saved = candidates_for(learner, claimed, assuming, contract), load_corpus(corpus)
+    found, saved = candidates_for(learner, claimed, assuming, contract, cases), load_corpus(corpus)
     with open_pool(jobs, scheduler) as pool:
         report = check_all(pool, _handles(pool, found), effort, saved)
     return _finish(_with_classes(report, found))

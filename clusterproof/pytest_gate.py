@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
+from typing import Any
 
 from clusterproof.files.user_modules import require_proofs_made
 from clusterproof.library import Claimed, candidates_for, check, copy_of, verify
@@ -32,6 +33,7 @@ def gate(
     *claimed: Claimed,
     assuming: Assumption | Sequence[Assumption] = (),
     contract: Contract | None = None,
+    cases: Any = None,
     games: int = 1000,
     seed: int = 0,
     corpus: str | os.PathLike[str] | None = None,
@@ -53,7 +55,7 @@ def gate(
         raise InputError(
             f"xfail maps each claim to a reason, as in {{'pure': 'why'}}; got {xfail!r}"
         )
-    found = candidates_for(learner, claimed, assuming, contract)
+    found = candidates_for(learner, claimed, assuming, contract, cases)
     homes = {c.id_of(each): place for place, c in enumerate(found) for each in c.claims.invariants}
     # A proof is of the declared claims, and must not pass under the ids of others.
     is_declared = not claimed and contract is None

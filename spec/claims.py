@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
 from clusterproof.spec.contract import TRUTHFUL, Contract, slug_of
@@ -43,11 +43,19 @@ class Claims:
     invariants: tuple[Judgeable, ...]
     assuming: tuple[Assumption, ...] = ()
     contract: Contract = TRUTHFUL
+    #: A Hypothesis strategy for pairs of a problem and a target, tried beside the class's own.
+    cases: Any = None
 
     def __post_init__(self) -> None:
         """Refuse claims in which a failure could go unreported."""
         as_concepts(self.concepts)
         as_contract(self.contract)
+        # The specification imports no fuzzer, so a strategy is known by what it can do.
+        if self.cases is not None and not hasattr(self.cases, "flatmap"):
+            raise InputError(
+                "cases takes a Hypothesis strategy for (problem, target), such as "
+                f"cp.strategies.cases(concepts) or st.sampled_from([...]); got {self.cases!r:.60}"
+            )
         names = [as_invariant(each).name for each in self.invariants]
         if len(set(names)) < len(names):
             raise InputError(f"two of the invariants {names} have one name; use another")
@@ -83,10 +91,12 @@ def claims(
     *invariants: Judgeable,
     assuming: Assumption | Iterable[Assumption] = (),
     contract: Contract = TRUTHFUL,
+    cases: Any = None,
 ) -> Claims:
     """Declare what a learner promises on `concepts`. Stack one decorator for each class.
 
-    That proposals are partitions, and that the learner finishes, is always claimed.
+    That proposals are partitions, and that the learner finishes, is always claimed. `cases` is
+    a Hypothesis strategy for further pairs of a problem and a target to try.
     """
     as_concepts(concepts)
     assumptions = tuple(assuming) if isinstance(assuming, Iterable) else (assuming,)
@@ -101,7 +111,7 @@ def claims(
             raise InputError(f"the name {claimed.name} is taken; use another")
         name = unused_name(claimed.name, named, "_")
         named[name] = claimed if name == claimed.name else replace(claimed, name=name)
-    return Claims(concepts, (*named.values(), PARTITIONS, FINISHES), assumptions, contract)
+    return Claims(concepts, (*named.values(), PARTITIONS, FINISHES), assumptions, contract, cases)
 
 
 def _require_same_game(problem: Problem, concepts: ConceptClass, contract: Contract) -> None:

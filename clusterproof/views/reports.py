@@ -5,10 +5,11 @@ from __future__ import annotations
 import shlex
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from clusterproof.proofs.checking.judge.scopes import chosen_problems
+from clusterproof.proofs.checking.judge.scopes import chosen_problems, lines_reached
+from clusterproof.proofs.checking.judge.tally import EngineName
 from clusterproof.proofs.verdicts import Report, Result, Verdict
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.transcript import Transcript
@@ -16,6 +17,7 @@ from clusterproof.views.games import game_lines
 from clusterproof.views.text import Line, Span, plain
 
 WIDTH = 100
+_MAKE_UP_POINTS = EngineName.FEEDBACK, EngineName.HYPOTHESIS
 
 
 def describe(item: Report | Result | Transcript) -> str:
@@ -101,6 +103,8 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
     if tiny := scope.get("exhausted"):
         text = f"all {tiny['games']:,} games on {chosen_problems(tiny)}"
         left_out = f"; {tiny['left_out']:,} more were not finished" if tiny["left_out"] else ""
+        if hunted := tiny.get("searched_by_derived_key"):
+            left_out += f", though a derived key found no fault in {hunted:,} of them"
         yield from paragraph("exhausted", text + left_out)
     for row in scope.get("optimum", ())[:2]:
         yield from paragraph("worst case", _OPTIMUM.format(**row))
@@ -110,6 +114,9 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
     lost = "".join(f"; {scope[n]:,} {text}" for n, text in _NOT_COUNTED.items() if n in scope)
     longest = f", the longest of {scope['max_queries']:,} queries"
     yield from paragraph("played", f"{played:,} games{sizes}{longest}{lost}")
+    yield from paragraph("engines", _counted(scope.get("engines", {})))
+    if lines := scope.get("lines"):
+        yield from paragraph("lines", lines_reached(lines))
     if floors := [result.scope["floor"] for result in green if "floor" in result.scope]:
         weakest = min(floors, key=lambda each: each["games"])
         yield from paragraph("floor", _FLOOR.format(**weakest))
@@ -121,10 +128,13 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
             closest = "the closest took {queries:,} of {bound:,}".format(**bound["closest"])
             below = f"was below m in {bound['games_below_m']:,} games"
             yield from paragraph("bound", f"{_invariant(result)} {below}; {closest}")
-    reached = (f"{name} {count:,}" for name, count in scope.get("situations", {}).items())
-    yield from paragraph("reached", ", ".join(each.replace(" ", "\xa0") for each in reached))
+    yield from paragraph("reached", _counted(scope.get("situations", {})))
     for limit in scope.get("limits", ()):
         yield from paragraph("stopped", limit)
+
+
+def _counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}".replace(" ", "\xa0") for name, count in counts.items())
 
 
 _SHAPE = "({m},\xa0{dim},\xa0{k})"
@@ -162,9 +172,21 @@ def _story(result: Result, learner: str) -> Iterator[Line]:
     if game and game.flaw and game.flaw.traceback:
         yield []
         yield from ([line] for line in game.flaw.traceback.splitlines())
+    if engine := result.scope.get("found_by"):
+        yield [Span("found by: ", "dim"), engine]
+    if hint := _outside_the_samples(result):
+        yield [Span(hint, "dim")]
     if result.saved:
         command = shlex.join(["clusterproof", "replay", result.saved, *filter(None, [learner])])
         yield [Span("saved; to try it again: ", "dim"), command]
+
+
+def _outside_the_samples(result: Result) -> str:
+    """A hint, if the points may be made-up ones for which only a user's `contains` vouches."""
+    game, engine = result.counterexample, result.scope.get("found_by")
+    if not game or game.problem.concepts.built_in or engine not in _MAKE_UP_POINTS:
+        return ""
+    return "contains() accepts this case; if the class is not meant for it, refuse it in validate()"
 
 
 def _totals(report: Report) -> Line:

@@ -122,10 +122,10 @@ def following(script: Sequence[Round], then: Teacher = first) -> Teacher:
     return teacher
 
 
-def naming(script: Iterable[Sequence[int]]) -> Teacher:
+def naming(script: Iterable[Sequence[int]], then: Teacher = first) -> Teacher:
     """A teacher that names the clusters of these points in turn, whatever is proposed.
 
-    It skips a step that would be an illegal reply, and past the end gives the first legal one.
+    It skips a step that would be an illegal reply, and past the end replies as `then`.
     """
     steps = iter(script)
 
@@ -134,7 +134,7 @@ def naming(script: Iterable[Sequence[int]]) -> Teacher:
             reply = reply_naming(turn.proposal, points)
             if is_legal(turn.problem.contract, reply, turn.proposal, turn.target):
                 return reply
-        return first(turn)
+        return then(turn)
 
     return teacher
 

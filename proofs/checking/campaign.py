@@ -41,7 +41,7 @@ LEAST_OVERTIME = 20
 #: Not every game counts for every claim, so the missing ones are asked for up to this many times.
 TOP_UPS = 8
 #: Once the author has a bug to look at, the other claims get only this share of the budget more.
-AFTER_A_FAILURE = 1 / 20
+AFTER_A_FAILURE = 1 / 100
 #: Shrinking may take this share of the budget, and at least these seconds.
 SHRINKING_SHARE, LEAST_SHRINKING = 0.5, 2
 #: About so many of the workers' games are played again in another process.
@@ -93,7 +93,7 @@ class Campaign:
     def sample(self, sizes: Sequence[Size]) -> None:
         """Play only the fixed number of random games, up to these sizes. There is no floor."""
         self._needs_floor = False
-        self._gather(self._plan.sampling(list(map(Rung, sizes)), self._seconds_left))
+        self._gather(self._plan.random(self._effort.games or 0, list(map(Rung, sizes))))
         self._conclude()
 
     def salvage(self) -> None:
@@ -132,12 +132,14 @@ class Campaign:
 
     def _search(self) -> None:
         """Explore the tiny problems, find which sizes the learner copes with, and sample them."""
-        self._sampling = True
-        sampling = self._plan.sampling(self._tally.rungs, self._seconds_left)
-        # Under a budget, a worker that would wait for the last ladder samples the others' sizes.
-        self._gather(self._plan.opening(self._pool.size), sampling if self._timed else None)
-        if self._tally.rungs:
-            self._gather(sampling)
+        plan, tally, self._sampling = self._plan, self._tally, True
+        tally.engines.update(dict.fromkeys(plan.engines, 0))
+        if self._timed:
+            self._gather(plan.scouting())
+            self._gather(plan.within_budget(tally, self._pool.size, self._seconds_left))
+        else:
+            self._gather(plan.opening())
+            self._gather(plan.fixed_scope(tally.rungs) if tally.rungs else ())
         self._sampling = False
 
     def _reach_floor(self) -> None:
@@ -164,10 +166,8 @@ class Campaign:
         short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
         return max(short, key=lambda evidence: evidence.missing, default=None)
 
-    def _gather(
-        self, jobs: Iterable[Job[Tally]], spare: Iterator[Job[Tally]] | None = None
-    ) -> None:
-        """Run jobs side by side, and `spare` ones as well once there are sizes for them."""
+    def _gather(self, jobs: Iterable[Job[Tally]]) -> None:
+        """Run jobs side by side, and take in what they find."""
         waiting = iter(jobs)
         with _running(self._pool, ()) as queue:
             while not self._tally.doubt:
@@ -177,20 +177,25 @@ class Campaign:
                 if ready := [future for future in takeable if future not in running]:
                     queue.remove(ready[0])
                     self._take(ready[0].result())
-                elif len(running) < self._pool.size and (job := self._next(waiting, spare)):
+                elif len(running) < self._pool.size and (job := self._next(waiting)):
                     queue.append(self._pool.submit(job))
                 elif not queue:
                     return
                 else:
-                    wait(running, timeout=PROGRESS_SECONDS, return_when=FIRST_COMPLETED)
+                    self._wait(running)
                     self._report_progress()
 
-    def _next(
-        self, waiting: Iterator[Job[Tally]], spare: Iterator[Job[Tally]] | None
-    ) -> Job[Tally] | None:
-        if self._has_failed() and self._seconds_left() < 0:
-            return None
-        return next(waiting, None) or (next(spare, None) if spare and self._tally.rungs else None)
+    def _next(self, waiting: Iterator[Job[Tally]]) -> Job[Tally] | None:
+        return None if self._has_failed() and self._seconds_left() < 0 else next(waiting, None)
+
+    def _wait(self, running: Sequence[Future[Outcome[Tally]]]) -> None:
+        seconds = PROGRESS_SECONDS
+        if self._has_failed() and self._sampling:
+            if (left := self._seconds_left()) > 0:
+                seconds = min(seconds, left)
+            else:
+                self._pool.hurry()
+        wait(running, timeout=seconds, return_when=FIRST_COMPLETED)
 
     def _has_failed(self) -> bool:
         return bool(self._tally.refuting) or self._tally.has_endless_game

@@ -36,6 +36,7 @@ class CandidateHandle:
     concepts: ConceptClass
     contract: Contract
     ladders: tuple[tuple[Size, ...], ...]
+    has_own_cases: bool
     original: Candidate | None = None
 
     def covers(self, game: Transcript) -> bool:
@@ -74,6 +75,7 @@ def _describe(
         concepts=class_stand_in(claims.concepts),
         contract=contract_stand_in(claims.contract),
         ladders=_ladders(claims.concepts),
+        has_own_cases=claims.cases is not None,
     )
 
 

@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from hypothesis import strategies as st
 
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
-from clusterproof.spec.concepts.concept_class import ConceptClass, as_concepts
+from clusterproof.proofs.checking.generators.domain import Domain
+from clusterproof.proofs.checking.judge.candidate import Case
+from clusterproof.spec.concepts.concept_class import ConceptClass, Size, as_concepts
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract, is_by_quorum
 from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.partition import Indices, Partition
+from clusterproof.spec.points import Points
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Reply
 
 # Hypothesis mixes constants from whatever modules are loaded into draws of 100 and up. Small digits
 # keep a seeded run the same wherever it happens.
 _DIGIT = st.integers(0, 99)
-_SEEDS = st.tuples(_DIGIT, _DIGIT, _DIGIT).map(lambda d: 10_000 * d[0] + 100 * d[1] + d[2])
+SEEDS = st.tuples(_DIGIT, _DIGIT, _DIGIT).map(lambda d: 10_000 * d[0] + 100 * d[1] + d[2])
+#: The most points that are added to a case of the class's own.
+MOST_MADE_UP = 6
 
 
 def partitions(m: int, k: int | None = None) -> st.SearchStrategy[Partition]:
@@ -47,7 +53,7 @@ def cases(
     dims, ks = as_concepts(concepts).dims, concepts.k_values
     dim = draw(st.sampled_from([each for each in dims if each <= max_dim] or dims[:1]))
     k = draw(st.sampled_from([each for each in ks if each <= max_k] or ks[:1]))
-    m, seed = draw(st.integers(1, whole("max_points", max_points))), draw(_SEEDS)
+    m, seed = draw(st.integers(1, whole("max_points", max_points))), draw(SEEDS)
     figure = concepts.hard_case if draw(st.integers(0, 3)) else concepts.sample
     rows, labels = figure(Dice(seed), m, dim, k)
     problem = Problem(rows, concepts, k, seed=seed, contract=contract)
@@ -63,6 +69,36 @@ def cases(
         if distinct and len(set(problem.points)) < problem.m:
             draw(st.nothing())
         return problem, problem.target(target)
+
+
+@st.composite
+def extended_cases(
+    draw: st.DrawFn,
+    /,
+    concepts: ConceptClass,
+    sizes: Sequence[Size],
+    domain: Domain,
+    as_case: Callable[[Points, Partition, int, int], Case | None],
+    **options: Any,
+) -> Case:
+    """`cases` up to one of these sizes, with further points that Hypothesis makes up itself.
+
+    `as_case(points, target, k, seed)` says which of those the class allows.
+    """
+    m, dim, k = draw(st.sampled_from(sizes))
+    case = draw(cases(concepts, max_points=m, max_dim=dim, max_k=k, **options))
+    numbers = st.integers(-9, 9) | st.sampled_from(domain.landmarks)
+    coordinates = st.sampled_from(domain.alphabet) if domain.alphabet else numbers
+    points = st.tuples(*[coordinates.map(domain.fitted)] * case[0].dim)
+    room = min(MOST_MADE_UP, max(0, m - case[0].m))
+    for point, label in draw(st.lists(st.tuples(points, st.integers(0, k)), max_size=room)):
+        problem, target = case
+        # The drawn label comes first, and then each of the others.
+        labels = ((label + step) % (len(target) + 1) for step in range(len(target) + 1))
+        targets = (Partition.from_labels([*target.labels, each]) for each in labels)
+        larger = (as_case([*problem.points, point], t, problem.k, problem.seed) for t in targets)
+        case = next(filter(None, larger), case)
+    return case
 
 
 def problems(concepts: ConceptClass, **limits: int) -> st.SearchStrategy[Problem]:

@@ -7,6 +7,7 @@ from itertools import islice
 
 from clusterproof.impl.game import rounds
 from clusterproof.impl.teachers.strategies import first
+from clusterproof.proofs.checking.engines.sampler import ASKING_THE_CLASS
 from clusterproof.proofs.checking.engines.symbolic.version_space import SOLVING
 from clusterproof.proofs.checking.job_plan import JobPlan
 from clusterproof.proofs.checking.judge.candidate import Candidate
@@ -43,6 +44,12 @@ def tally_of_lost_job(
     if outcome.notes == (SOLVING,):
         tally.counts[Count.SOLVER_GAVE_UP] += 1
         tally.limits.append(f"the solver {outcome.failure}")
+        return tally
+    if outcome.notes == (ASKING_THE_CLASS,):
+        tally.limits.append(
+            f"a search was cut short: asked about points that sample() did not draw, the class or "
+            f"an assumption {outcome.failure}; refuse such points in validate()"
+        )
         return tally
     game = recover(outcome.notes, plan.handle.concepts, plan.handle.contract)
     same_as, waited = reference_in(outcome.notes) if game else None, outcome.waited

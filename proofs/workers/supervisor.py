@@ -137,7 +137,7 @@ class Worker:
         try:
             if job.fresh and self._used:
                 self._connection.send_bytes(START_AFRESH)
-            self._used = True
+            self._used, self._journal.hurried = True, False
             self._connection.send_bytes(payload)
             watchdog = Watchdog(self._tree, self._journal, job.patience, job.warm_up)
             while not (failure := "was cancelled" if cancelled() else self._trouble(watchdog)):
@@ -160,6 +160,11 @@ class Worker:
             failure = f"ended its process ({how})"
         self.stop()
         return Outcome(kept, failure, tuple(self._journal.read()), waited=waited)
+
+    def hurry(self) -> None:
+        """Ask the running job, if there is one, to end soon."""
+        with self._lock:
+            self._journal.hurried = True
 
     def _has_strays(self) -> bool:
         """Whether the last jobs left processes behind, which only a full restart would end."""

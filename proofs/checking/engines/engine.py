@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import time
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.tally import Rung, Tally
-from clusterproof.proofs.workers.worker_main import keep
+from clusterproof.proofs.checking.judge.tracer import tracer
+from clusterproof.proofs.workers.worker_main import journal, keep
+from clusterproof.spec.support.user_code import is_ours
 
 
 @dataclass(frozen=True)
@@ -20,9 +24,12 @@ class Task:
     games: float = math.inf
     seconds: float = math.inf
     rungs: Sequence[Rung] = ()
+    #: What earlier jobs have left in `Tally.leads`.
+    leads: Mapping[Hashable, Any] = field(default_factory=dict)
 
 
-#: Plays the candidate, and records in the tally. Settings of its own are bound by `partial`.
+#: Names itself in the tally, plays the candidate, and records there.
+#: Settings of its own are bound by `partial`.
 #: It may raise `Undecided`, which casts doubt on all of the candidate's claims.
 Engine = Callable[[Candidate, Task, Tally], None]
 
@@ -30,9 +37,17 @@ Engine = Callable[[Candidate, Task, Tally], None]
 def run_engine(candidate: Candidate, engine: Engine, task: Task | None = None) -> Tally:
     """What the engine finds, in this process."""
     tally = Tally()
-    with tally.doubting():
+    # The ledger holds the shipped learners to every branch, by cases that are made for each.
+    is_shipped = is_ours(getattr(candidate.factory, "func", candidate.factory))
+    with tracer.watching(() if is_shipped else candidate.code.code), tally.doubting():
         engine(candidate, task or Task(), tally)
+    tally.lines, tally.arcs = tracer.lines, set(tracer.arcs)
     return tally
+
+
+def is_past(deadline: float) -> bool:
+    """Whether time is up, by the clock or because the campaign has found what it was after."""
+    return time.monotonic() > deadline or journal.hurried
 
 
 @contextmanager

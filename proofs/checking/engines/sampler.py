@@ -8,8 +8,14 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
-from clusterproof.proofs.checking.generators.draw import dice_for, draw_case, draw_teacher
+from clusterproof.proofs.checking.engines.engine import Task, is_past, keeping_breaches
+from clusterproof.proofs.checking.generators.domain import Domain, domain_of
+from clusterproof.proofs.checking.generators.draw import (
+    dice_for,
+    draw_case,
+    draw_size,
+    draw_teacher,
+)
 from clusterproof.proofs.checking.generators.situations import situations
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
@@ -18,6 +24,8 @@ from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Points
 
 #: A game may take this many times as long as its size has taken before, until it counts as a hang.
 SLOWDOWN = 100
@@ -25,6 +33,12 @@ SLOWDOWN = 100
 MAX_GRACE = 60
 #: A task is given up once this many cases have been ruled out for each game that it asks for.
 ATTEMPTS = 20
+#: The share of cases that are awkward on purpose. The rest are the class's plain samples.
+HARD_SHARE = 0.9
+#: A class's domain is told from so many samples, of up to so many points.
+DOMAIN_SAMPLES, DOMAIN_POINTS = 8, 50
+#: The journal's note while `contains` is asked about points that it may not have been written for.
+ASKING_THE_CLASS = "asking the class"
 
 
 def grace_for(usual_seconds: float) -> float:
@@ -44,6 +58,9 @@ class Sampler:
     def __init__(self, candidate: Candidate, task: Task, tally: Tally, *seed: object) -> None:
         self.candidate, self.task, self.tally = candidate, task, tally
         self.rng = dice_for(candidate, *seed)
+        self._by_cost = sorted(task.rungs, key=lambda rung: rung.cost)
+        #: One game may run over the task's time, but not by so much that the budget means nothing.
+        self.seconds_a_game = 1 + 2 * task.seconds
         self.deadline = time.monotonic() + task.seconds
 
     def has_more(self) -> bool:
@@ -51,7 +68,7 @@ class Sampler:
         counts, games = self.tally.counts, self.task.games
         played = counts[Count.GAMES] + counts[Count.SYMBOLIC] + counts[Count.UNFINISHED]
         ruled_out = counts[Count.REJECTED] + counts[Count.REFUSED]
-        return played < games and ruled_out < ATTEMPTS * games and time.monotonic() < self.deadline
+        return played < games and ruled_out < ATTEMPTS * games and not is_past(self.deadline)
 
     def spend(
         self, rungs: Sequence[Rung], weight: Callable[[Rung], float], visit: Callable[[Rung], None]
@@ -66,12 +83,39 @@ class Sampler:
                 except TooLarge:
                     self.tally.counts[Count.REFUSED] += 1
 
+    def rung_above(self, size: Size) -> Rung | None:
+        """The cheapest rung that is no smaller in any way, if the learner has coped with one."""
+        m, dim, k = size
+        above = (r for r in self._by_cost if r.size.m >= m and r.size.dim >= dim and r.size.k >= k)
+        return next(above, None)
+
+    def draw_near(self, rung: Rung) -> Case | None:
+        """A case of the rung's size or less, most likely an awkward one."""
+        size = draw_size(self.candidate, self.rng, rung.size)
+        return self.draw(size, hard=self.rng.chance(HARD_SHARE))
+
     def draw(self, size: Size, hard: bool) -> Case | None:
         """A case of about this size, or None if the assumptions rule out the one that came."""
         leave_game()
         if not (case := draw_case(self.candidate, self.rng, size, hard=hard)):
             self.tally.counts[Count.REJECTED] += 1
         return case
+
+    def unsampled(self, points: Points, target: Partition, k: int, seed: int) -> Case | None:
+        """A case that the class did not draw, if the class and the assumptions allow it."""
+        claims = self.candidate.claims
+        fields = {"concepts": claims.concepts, "contract": claims.contract, "k": k, "seed": seed}
+        journal.grace = 0
+        journal.rewind()
+        journal.note(ASKING_THE_CLASS)
+        return self.candidate.case_of(target, points=points, **fields)
+
+    def domain(self, rungs: Sequence[Rung]) -> Domain:
+        """The kind of point that the class's samples have, at the largest of these sizes."""
+        sizes = sorted({rung.size for rung in rungs if rung.size.m <= DOMAIN_POINTS})
+        cases = (self.draw(size, hard=False) for size in sizes[-DOMAIN_SAMPLES:])
+        samples = (problem.points for problem, _ in filter(None, cases))
+        return domain_of(self.candidate.claims.concepts, samples, self.rng.constants)
 
     def referee(
         self, case: Case, teacher: Teacher, keys: Keys | None = None, seconds: float = math.inf
@@ -102,8 +146,8 @@ class Sampler:
         self.tally.keep_to_repeat(played)
         return played
 
-    def count(self, played: RefereedGame, kind: Count = Count.GAMES, *also: str) -> None:
-        """Count a game, with the situations that it met and `also` these."""
+    def count(self, played: RefereedGame, kind: Count = Count.GAMES) -> None:
+        """Count a game, with the situations that it met."""
         self.tally.count(played, kind)
         if played.finished:
-            self.tally.situations.update(situations(played) | dict.fromkeys(also, 1))
+            self.tally.situations.update(situations(played))

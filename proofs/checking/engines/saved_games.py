@@ -13,7 +13,7 @@ from clusterproof.proofs.checking.generators.draw import dice_for, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import play_again, play_refereed
 from clusterproof.proofs.checking.judge.repeats import Keys
-from clusterproof.proofs.checking.judge.tally import Count, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Tally
 from clusterproof.proofs.workers.worker_main import journal, keep
 from clusterproof.spec.errors import InputError, TooLarge, Undecided
 from clusterproof.spec.legal_replies import is_legal
@@ -33,7 +33,8 @@ def saved_games(
 ) -> None:
     """Give the saved replies again. If nothing fails, search the saved problem and target."""
     for game in map(candidate.adopt, games):
-        own = Tally()  # so that what one game broke does not cut short the search of the next
+        # A tally of its own, so that what one game broke does not cut short the next's search.
+        own = Tally(engine=EngineName.SAVED)
         try:
             _try_saved(candidate, game, own)
         except TooLarge as refusal:

@@ -9,20 +9,18 @@ call into native code, so processor time is the backstop there.
 from __future__ import annotations
 
 import math
-import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from types import FrameType
-from typing import Any
 
-from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.engine import Task, is_past
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.engines.small_games import warm_up
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.long_games import MAX_CELLS
-from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
@@ -54,6 +52,7 @@ def size_ramp(
     """Climb the ladder, two games a rung, while a game costs no more than `allowance`."""
     if not by_clock:  # under a budget the worker has warmed up already
         warm_up(candidate, replace(task, seed=(task.seed, ladder[-1])), tally)
+    tally.engine = EngineName.SIZES
     climb = _Climb(Sampler(candidate, task, tally, task.seed, ladder[-1]), allowance, by_clock)
     size = ladder[0]
     try:
@@ -66,6 +65,22 @@ def size_ramp(
     except TooLarge as refusal:
         tally.counts[Count.REFUSED] += 1
         tally.limits.append(f"refused at {_describe(size)}: {refusal}")
+
+
+def first_rungs(
+    candidate: Candidate,
+    task: Task,
+    tally: Tally,
+    *,
+    ladders: Sequence[Sequence[Size]],
+    allowance: float,
+) -> None:
+    """Climb each ladder a little way, by the clock. A whole climb follows, and notes the limits."""
+    for ladder in ladders:
+        share, climb = replace(task, seconds=task.seconds / len(ladders)), Tally()
+        with climb.doubting():
+            size_ramp(candidate, share, climb, ladder=ladder, allowance=allowance, by_clock=True)
+        tally.add(replace(climb, limits=[]))
 
 
 class _Climb:
@@ -81,6 +96,8 @@ class _Climb:
         top = self._rungs[-1].size
         if self._tally.has_endless_game:
             return f"a game did not end at {_describe(top)}"
+        if is_past(self._sampler.deadline):
+            return f"time ran out at {_describe(top)}"
         if self._is_too_dear(size):
             # Drawing a large case takes time, even if no game comes of it.
             played = self._tally.largest_m >= top.m
@@ -99,7 +116,8 @@ class _Climb:
         grace, start = grace_for(self._rungs[-1].seconds if self._rungs else 0), time.monotonic()
         patience = OVERSHOOT * self._allowance if self._by_clock else math.inf
         clock = nullcontext[Callable[[], float]](lambda: time.monotonic() - start)
-        with clock if self._by_clock else _lines(ENOUGH_TRACING * self._allowance) as spent:
+        lines = tracer.counting_lines(ENOUGH_TRACING * self._allowance)
+        with clock if self._by_clock else lines as spent:
             for hard in (False, True):
                 if case := self._sampler.draw(size, hard):
                     self._sampler.play(case, grace, Count.PROBES, seconds=patience)
@@ -114,27 +132,7 @@ class _Climb:
         *earlier, last = (rung.cost for rung in self._rungs)
         expected = last * last / max(earlier[-2:], default=last)
         allowance = max(self._allowance, LEAST_GROWTH * self._rungs[0].cost)
-        out_of_time = time.monotonic() > self._sampler.deadline
-        return out_of_time or last > allowance or expected > OVERSHOOT * allowance
-
-
-@contextmanager
-def _lines(enough: float) -> Iterator[Callable[[], float]]:
-    count = 0
-
-    def trace(frame: FrameType, event: str, argument: object) -> Any:
-        nonlocal count
-        count += 1
-        if count > enough:
-            sys.settrace(None)
-        return trace
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        yield lambda: count
-    finally:
-        sys.settrace(before)
+        return last > allowance or expected > OVERSHOOT * allowance
 
 
 def _describe(size: Size) -> str:

@@ -11,7 +11,7 @@ from clusterproof.proofs.checking.generators.draw import draw_size
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
-from clusterproof.proofs.checking.judge.tally import Count, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Tally
 from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge
@@ -26,6 +26,7 @@ WARM_UP_GAMES = 3
 
 def warm_up(candidate: Candidate, task: Task, tally: Tally) -> None:
     """Play until the learner has heard a reply, so that what it does only once is not timed."""
+    tally.engine = EngineName.FLOOR
     sampler = Sampler(candidate, task, tally, "warm up", task.seed)
     sizes = _sizes_near(sampler, floor.LEAST_POINTS)
     for number, played in enumerate(_informative_games(sampler, sizes, grace=0), 1):
@@ -35,6 +36,7 @@ def warm_up(candidate: Candidate, task: Task, tally: Tally) -> None:
 
 def top_up(candidate: Candidate, task: Task, tally: Tally, *, points: int) -> None:
     """Play informative games on at least this many points, however slow they are."""
+    tally.engine = EngineName.FLOOR
     sampler = Sampler(candidate, task, tally, "top up", task.seed)
 
     def sizes() -> Iterator[Size]:

@@ -6,6 +6,8 @@ from clusterproof.impl.teachers import strategies as teachers
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.checking.generators.code_constants import constants_in
+from clusterproof.proofs.checking.generators.domain import allows_k
+from clusterproof.proofs.checking.generators.thresholds import rounding_sizes
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
@@ -17,6 +19,8 @@ from clusterproof.spec.problem import Problem
 COLLIDING_POINTS = 100
 #: The share of sizes that are taken from the learner's own code, where it has one that fits.
 FROM_CODE_SHARE = 0.2
+#: The share of sizes at which there are about as many clusters as points, or more.
+CROWDED_SHARE = 0.05
 #: The share of teachers that reply at random. The others have habits, which build longer games.
 RANDOM_TEACHER_SHARE = 0.35
 
@@ -24,7 +28,7 @@ RANDOM_TEACHER_SHARE = 0.35
 def dice_for(candidate: Candidate, *seed: object) -> Dice:
     """Dice that depend on nothing but `seed` and the learner's code."""
     rng = Dice(repr(seed))
-    rng.constants = constants_in(candidate.factory)
+    rng.constants = constants_in(candidate.code) + rounding_sizes(candidate.claims.contract)
     return rng
 
 
@@ -59,7 +63,7 @@ def _mend(candidate: Candidate, problem: Problem, target: Partition) -> Case | N
 
 
 def draw_size(candidate: Candidate, rng: Dice, rung: Size) -> Size:
-    """A size up to the rung: mostly at it or just below, sometimes at a number from the code."""
+    """A size up to the rung: mostly at it or just below, sometimes at a corner."""
     concepts = candidate.claims.concepts
 
     def up_to(top: int) -> int:
@@ -67,15 +71,14 @@ def draw_size(candidate: Candidate, rng: Dice, rung: Size) -> Size:
         options = (top, top, max(1, top - 1), rng.randint(1 + top // 2, top), rng.randint(1, top))
         return rng.choice(near if near and rng.chance(FROM_CODE_SHARE) else options)
 
-    dim, k = up_to(rung.dim), up_to(rung.k)
-    return Size(
-        up_to(rung.m),
-        dim if dim in concepts.dims else rung.dim,
-        k if k in concepts.k_values else rung.k,
-    )
+    m, dim, k = up_to(rung.m), up_to(rung.dim), up_to(rung.k)
+    k = k if allows_k(concepts, k) else rung.k
+    if rng.chance(CROWDED_SHARE):
+        m = min(rung.m, max(1, k + rng.randint(-2, 2)))
+    return Size(m, dim if dim in concepts.dims else rung.dim, k)
 
 
-def _snowball(turn: Turn, clusters: Indices) -> list[int]:
+def snowball(turn: Turn, clusters: Indices) -> list[int]:
     """The largest cluster and then the smallest ones, which builds long chains."""
     order = teachers.smallest(turn, clusters)
     return order[-1:] + order[:-1]
@@ -86,12 +89,12 @@ def _ends(turn: Turn, clusters: Indices) -> list[int]:
     return [len(clusters) - 1, *range(len(clusters) - 1)] if len(clusters) else []
 
 
-_ORDERS = (
+ORDERS = (
     teachers.earliest,
     teachers.latest,
     teachers.smallest,
     teachers.largest,
-    _snowball,
+    snowball,
     _ends,
 )
 
@@ -101,7 +104,7 @@ def draw_teacher(rng: Dice) -> Teacher:
     if rng.chance(RANDOM_TEACHER_SHARE):
         return teachers.random_teacher(rng)
     habits = [
-        Preference(rng.choice(_ORDERS), rng.chance(0.5), rng.chance(0.5))
+        Preference(rng.choice(ORDERS), rng.chance(0.5), rng.chance(0.5))
         for _ in range(rng.choice((1, 1, 2)))
     ]
     return habits[0] if len(habits) == 1 else lambda turn: rng.choice(habits)(turn)

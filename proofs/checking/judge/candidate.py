@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from clusterproof.proofs.checking.judge.learner_code import LearnerCode, code_of
 from clusterproof.spec.claims import Claims, claims_of
 from clusterproof.spec.errors import InputError, Undecided
 from clusterproof.spec.invariants import Invariant, SameAs
@@ -34,6 +36,15 @@ class Candidate:
                     "another learner"
                 )
 
+    @cached_property
+    def code(self) -> LearnerCode:
+        """The learner's own code."""
+        return code_of(self.factory)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has other code objects, and finds them for itself."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def id_of(self, invariant: Invariant) -> str:
         """The claim's id, such as Mine.parity.pure."""
         return f"{self.name}.{self.claims.slug}.{invariant.name}"
@@ -54,8 +65,12 @@ class Candidate:
 
     def case(self, like: Problem, target: Partition, **changes: Any) -> Case | None:
         """The problem with these fields changed, if the target is in its class and is assumed."""
+        return self.case_of(target, **like.field_values() | changes)
+
+    def case_of(self, target: Partition, **fields: Any) -> Case | None:
+        """The problem with these fields, if the target is in its class and is assumed."""
         try:
-            problem = replace(like, **changes)
+            problem = Problem(**fields)
             problem.target(target)
         except Exception:  # a user's class need not expect points that its sampler never gives
             return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import Breach, play_again
@@ -60,11 +61,11 @@ def confirm_refutations(
     as_found = tally.refuting
     for name, answer in zip(shrunk, confirm_all(shrunk), strict=True):
         if isinstance(answer, Breach):
-            tally.breaches[name] = answer
+            tally.breaches[name] = replace(answer, found_by=tally.breaches[name].found_by)
             del as_found[name]
     for name, answer in zip(as_found, confirm_all(as_found), strict=True):
         if isinstance(answer, Breach):
-            tally.breaches[name] = answer
+            tally.breaches[name] = replace(answer, found_by=tally.breaches[name].found_by)
         else:
             del tally.breaches[name]
             tally.doubt = tally.doubt or answer

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from clusterproof.impl.guarded_learner import GuardedLearner
+from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import Contract
@@ -26,6 +27,7 @@ def announce(problem: Problem, same_as: str | None = None) -> int:
 
     If it is a reference that is going to play, `same_as` is the name of its claim.
     """
+    tracer.start_game()
     journal.rewind()
     # The class and the contract may be a user's code, and whoever reads the journal knows them.
     return journal.note((same_as, problem.field_values() | {"concepts": None, "contract": None}))
@@ -51,7 +53,12 @@ class JournalledLearner(GuardedLearner):
             journal.rewind(mark)
             journal.note(target.key)
         self._answers = answers
-        super().__init__(factory, problem)
+        with tracer:
+            super().__init__(factory, problem)
+
+    def propose(self) -> Partition:
+        with tracer:
+            return GuardedLearner.propose(self)
 
     def read(self, clusters: Any) -> Partition:
         if type(clusters) is Partition and clusters.m == self.m:
@@ -83,7 +90,8 @@ class JournalledLearner(GuardedLearner):
     def observe(self, reply: Rejection) -> None:
         if journal.attached:
             journal.note((self._latest.key, named_points(reply)))
-        GuardedLearner.observe(self, reply)
+        with tracer:
+            GuardedLearner.observe(self, reply)
 
 
 def _can_be_read_twice(clusters: Any) -> bool:

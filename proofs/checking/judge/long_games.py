@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from clusterproof.proofs.checking.judge.derived_key import NoKey, derived_key
+from clusterproof.proofs.checking.judge.learner_code import LearnerCode
 from clusterproof.proofs.checking.judge.referee import Objection, Referee
 from clusterproof.proofs.checking.judge.repeats import has_key, key_of
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.invariants import FINISHES
+from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Round
 
 #: The most rounds × points that a game may hold in memory.
@@ -22,6 +27,8 @@ STUCK_ROUNDS = 20
 USUAL_ROUNDS_A_POINT = 4
 #: Once one game has had no end, others are given up at this many times the overlong length.
 IMPATIENT_FACTOR = 4
+#: A derived key is taken in so many overlong rounds.
+LONGEST_CIRCLE = 100
 #: A game on no more points than this is never given up for being slow.
 SMALL_GAME = 64
 
@@ -40,13 +47,22 @@ class Timekeeper:
     """
 
     def __init__(
-        self, referee: Referee, m: int, learner: object, seconds: float, impatient: bool
+        self,
+        referee: Referee,
+        problem: Problem,
+        learner: object,
+        code: LearnerCode,
+        seconds: float,
+        impatient: bool,
     ) -> None:
-        self._referee, self._m, self._learner = referee, m, learner
+        self._referee, self._m, self._learner = referee, problem.m, learner
+        self._derived_key = partial(derived_key, learner, code, problem)
         self._seconds, self._impatient = seconds, impatient
         self._start = time.monotonic()
-        self._overlong = STUCK_ROUNDS + USUAL_ROUNDS_A_POINT * m
+        self._overlong = STUCK_ROUNDS + USUAL_ROUNDS_A_POINT * problem.m
         self._late_keys: set[Hashable] = set()
+        #: The round in which a derived key came for the second time.
+        self._back_at: int | None = None
 
     def stop(self, played: Sequence[Round], is_red: bool) -> Stop | None:
         """Whether to give the game up after these rounds, the last of which was a rejection."""
@@ -65,6 +81,8 @@ class Timekeeper:
         bounds, circling = self._referee.bounds, self._is_circling(len(played))
         past_bounds = all(len(played) > bound for _, bound in bounds)
         hopeless = circling or (bounds and spent > RED_GAME_SECONDS)
+        if len(played) >= self._referee.round_limit and self._back_at:
+            return _in_a_circle(played, self._back_at)
         if len(played) >= self._referee.round_limit or (past_bounds and hopeless):
             return _endless(played, circling)
         if self._impatient and (past_bounds or len(played) > IMPATIENT_FACTOR * self._overlong):
@@ -74,9 +92,26 @@ class Timekeeper:
     def _is_circling(self, queries: int) -> bool:
         """Whether most of the overlong rounds found the learner in a state that it had left."""
         if not has_key(self._learner):
+            self._watch_derived_key(queries)
             return False
         self._late_keys.add(key_of(self._learner))
         return 2 * len(self._late_keys) < queries - self._overlong
+
+    def _watch_derived_key(self, queries: int) -> None:
+        """The key may miss some state, so it ends no game. It only explains one that never ends."""
+        if self._back_at is None and queries <= self._overlong + LONGEST_CIRCLE:
+            with suppress(NoKey):
+                if (key := self._derived_key()) in self._late_keys:
+                    self._back_at = queries
+                self._late_keys.add(key)
+
+
+def _in_a_circle(played: Sequence[Round], back_at: int) -> Stop:
+    reason = (
+        f"no proposal was accepted in {len(played):,} queries, and the learner goes in a circle: "
+        f"in round {back_at:,} it is in a state that it has been in before"
+    )
+    return Stop(Objection(FINISHES, Verdict.REFUTED, reason, queries=back_at))
 
 
 def _stop_slow(played: Sequence[Round]) -> Stop | None:

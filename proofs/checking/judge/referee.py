@@ -11,6 +11,7 @@ from typing import TypeVar, assert_never
 from clusterproof.impl import game, guarded_learner
 from clusterproof.proofs.checking.judge import journalled_learner
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec import invariants
 from clusterproof.spec.invariants import (
@@ -147,7 +148,8 @@ def _refuted(invariant: Invariant, violation: Violation) -> Objection:
 def _ask(invariant: Invariant, question: Callable[[A], T], about: A) -> T | Objection:
     """The answer to a question that runs a user's function, or an objection that it has none."""
     try:
-        return question(about)
+        with tracer:  # it may call a method that the learner keeps for this purpose
+            return question(about)
     except MemoryError:
         raise
     except NoAnswer as error:

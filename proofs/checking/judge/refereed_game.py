@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import errno
 import math
-from collections.abc import Collection, Iterable
+import sys
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import FrameType
 
 from clusterproof.impl.game import rounds
 from clusterproof.impl.teachers.strategies import following
@@ -40,6 +43,7 @@ from clusterproof.spec.transcript import Flaw, Round, Transcript
 ENDLESS_CELLS_KEPT = 100_000
 ENDLESS_ROUNDS_KEPT = 20
 
+_LARGEST_RECURSION_LIMIT = 2**31 - 1
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)
 
 
@@ -51,6 +55,8 @@ class Breach:
     game: Transcript
     #: Whether fresh learners have failed the same game again.
     confirmed: bool = False
+    #: The name of the engine that found the game, before it was shrunk.
+    found_by: str = ""
 
     @property
     def flaw(self) -> Flaw:
@@ -68,6 +74,8 @@ class RefereedGame:
     referee: Referee
     rounds: list[Round] = field(default_factory=list)
     breaches: dict[str, Breach] = field(default_factory=dict)
+    #: The potentials in each round, if any is claimed.
+    levels: list[Levels] = field(default_factory=list)
 
     @property
     def game(self) -> Transcript:
@@ -131,9 +139,12 @@ def play_refereed(
     game = RefereedGame(candidate, problem, target, Referee(candidate, problem, skip))
     game.uphold(game.referee.unusable)
     try:
-        player = JournalledLearner(candidate.factory, problem, target, mark)
-        timekeeper = Timekeeper(game.referee, problem.m, player.learner, seconds, impatient)
-        _play(game, player, teacher, timekeeper, keys, until)
+        with _whole_stack():
+            player = JournalledLearner(candidate.factory, problem, target, mark)
+            timekeeper = Timekeeper(
+                game.referee, problem, player.learner, candidate.code, seconds, impatient
+            )
+            _play(game, player, teacher, timekeeper, keys, until)
     except TeacherError as error:  # our teachers give only replies that the contract has allowed
         raise Undecided(f"{problem.contract!r} is no fixed rule: {error}", game.game) from None
     except (LearnerError, WrongClass, TooLarge) as error:
@@ -156,6 +167,24 @@ def play_again(candidate: Candidate, game: Transcript, until: str | None = None)
     return again
 
 
+@contextmanager
+def _whole_stack() -> Iterator[None]:
+    """Leave the learner the whole recursion limit, however deep in an engine its game is played.
+
+    Otherwise a game that just overflows the stack in one engine could not be confirmed elsewhere.
+    """
+    limit, depth = sys.getrecursionlimit(), 0
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    sys.setrecursionlimit(raised := min(limit + depth, _LARGEST_RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        if sys.getrecursionlimit() == raised:  # or else the learner has set a limit of its own
+            sys.setrecursionlimit(limit)
+
+
 def _play(
     game: RefereedGame,
     player: JournalledLearner,
@@ -174,6 +203,7 @@ def _play(
         game.uphold(referee.on_count(len(game.rounds)))
         if referee.potentials:
             game.uphold(referee.on_learner(learner, levels))
+            game.levels.append(dict(levels))
         if referee.step_invariants:
             history = History(game.rounds, len(game.rounds) - 1)
             step = Step(problem, target, learner, current.proposal, previous, reply, history)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.spec.errors import Undecided
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.support.user_code import outdated
@@ -74,7 +75,8 @@ def has_key(learner: object) -> bool:
 def key_of(learner: Any) -> Hashable:
     """The learner's `state_key()`. Raises `Undecided` if it gives none that can be used."""
     try:
-        key: Hashable = learner.state_key()
+        with tracer:
+            key: Hashable = learner.state_key()
         hash(key)
     except Exception as error:
         raise Undecided(f"state_key() failed: {type(error).__name__}: {error}") from error

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
-from clusterproof.proofs.checking.judge.tally import PLAYED, Count, Tally
+from clusterproof.proofs.checking.judge.tally import PLAYED, Count, EngineName, Tally
 from clusterproof.spec.concepts.concept_class import Size
 
 AXES = Size._fields
@@ -27,10 +29,15 @@ def scope_of(tally: Tally, name: str) -> dict[str, Any]:
         "symbolic": name in tally.judged_symbolically and _symbolic(tally, name),
         "bound": name in tally.closest and _bound(tally, name),
         "situations": dict(sorted(tally.situations.items())),
+        "lines": tally.lines and _lines(tally),
+        "found_by": name in tally.breaches and str(tally.breaches[name].found_by),
         "limits": list(dict.fromkeys(tally.limits)),
     }
     return {
         "games": counts[Count.GAMES],
+        "engines": {
+            each.value: tally.engines[each] for each in EngineName if each in tally.engines
+        },
         **_extent(largest, max(longest, default=0)),
         **{key: value for key, value in optional.items() if value},
     }
@@ -49,6 +56,7 @@ def _exhausted(tally: Tally) -> dict[str, Any]:
         "games": counts[Count.EXPLORED_GAMES],
         **_extent([size for size, _ in tally.explored], tally.longest.get(Count.EXPLORED, 0)),
         "left_out": counts[Count.UNEXPLORED],
+        "searched_by_derived_key": counts[Count.HUNTED],
         "trusts_key": bool(counts[Count.EXPLORED_ON_TRUST]),
         "shapes": [
             {**size._asdict(), "seed": seed, "problems": problems}
@@ -84,12 +92,42 @@ def _bound(tally: Tally, name: str) -> dict[str, Any]:
     }
 
 
+def _lines(tally: Tally) -> dict[str, Any]:
+    unreached: dict[str, list[int]] = {}
+    missed = sorted(tally.lines - {(file, line) for file, _, line in tally.arcs})
+    for file, line in missed:
+        unreached.setdefault(_from_here(file), []).append(line)
+    total = len(tally.lines)
+    return {"total": total, "reached": total - len(missed), "unreached": unreached}
+
+
+def _from_here(file: str) -> str:
+    """A path under the working folder is the same on any machine."""
+    path, here = Path(file), Path.cwd()
+    return path.relative_to(here).as_posix() if path.is_relative_to(here) else file
+
+
 def chosen_problems(exhausted: Mapping[str, Any]) -> str:
     """The explored problems in words. They are some of those of their sizes, never all."""
     count, shapes = exhausted["problems"], exhausted["shapes"]
     words = f"{count:,} chosen problem{'s' * (count != 1)}"
     spans = (f"{axis} {_span(shape[axis] for shape in shapes)}" for axis in (*AXES, "seed"))
     return f"{words} ({', '.join(spans)})" if shapes else words
+
+
+def lines_reached(lines: Mapping[str, Any]) -> str:
+    """A scope's `lines` in words."""
+    if not lines["unreached"]:
+        return f"games reached all {lines['total']:,} lines of the learner"
+    places = "; ".join(f"{file}:{_runs(numbers)}" for file, numbers in lines["unreached"].items())
+    missed = lines["total"] - lines["reached"]
+    return f"no game was seen to reach {missed:,} of {lines['total']:,} lines, at {places}"
+
+
+def _runs(numbers: Sequence[int]) -> str:
+    """Ascending numbers, with each run of them as its two ends."""
+    runs = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    return ", ".join(_span(number for _, number in run) for _, run in runs)
 
 
 def _span(values: Iterable[int]) -> str:
@@ -109,4 +147,6 @@ def summary_of(scope: Mapping[str, Any]) -> str:
         below = bound["games_below_m"] if played else bound["problems_below_m"]
         closest = "closest {queries:,} of {bound:,}".format(**bound["closest"])
         text += f"; bound below m in {below:,}, {closest}"
+    if (lines := scope.get("lines")) and lines["unreached"]:
+        text += f"; {lines_reached(lines)}"
     return text

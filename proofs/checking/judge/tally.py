@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum, auto
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import Breach, RefereedGame
+from clusterproof.proofs.checking.judge.tracer import Arc, Line
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import Undecided
@@ -48,6 +49,7 @@ class Count(StrEnum):
     EXPLORED_GAMES = auto()
     EXPLORED_ON_TRUST = auto()  # problems whose exploration rests on state_key()
     UNEXPLORED = auto()  # problems that were too large for that
+    HUNTED = auto()  # those of them that were searched to the end with a derived key
     SYMBOLIC = auto()  # games that the solver went through
     SOLVER_GAVE_UP = auto()  # questions that it left open
     OUT_OF_TIME = auto()  # the budget ran out before the floor was reached
@@ -55,6 +57,22 @@ class Count(StrEnum):
 
 #: The kinds of finished game that count towards a pass.
 PLAYED = (Count.GAMES, Count.PROBES, Count.SAVED)
+
+
+class EngineName(StrEnum):
+    """The engines, by the names that a report's scope gives them."""
+
+    SAVED = auto()
+    EXHAUSTIVE = auto()
+    DERIVED_KEY = auto()
+    SIZES = auto()
+    CHAINS = auto()
+    RANDOM = auto()
+    FEEDBACK = auto()
+    HYPOTHESIS = auto()
+    OWN_CASES = auto()
+    SYMBOLIC = auto()
+    FLOOR = auto()
 
 
 class Peaks(dict[K, V]):
@@ -117,6 +135,9 @@ class Tally:
     breaches: dict[str, Breach] = field(default_factory=dict)
     doubt: Doubt | None = None
     counts: Counter[Count] = field(default_factory=Counter)
+    #: The engine that is playing, and the games that each has played, finished or not.
+    engine: EngineName = EngineName.RANDOM
+    engines: Counter[EngineName] = field(default_factory=Counter)
 
     # What the floor is decided on.
     #: The finished games in which an invariant could have failed, by points up to `floor.LARGE`.
@@ -148,10 +169,15 @@ class Tally:
     situations: Counter[str] = field(default_factory=Counter)
     #: Why sizes stopped growing.
     limits: list[str] = field(default_factory=list)
+    #: The lines of the learner's own code, and the steps between them that were seen.
+    lines: set[Line] = field(default_factory=set)
+    arcs: set[Arc] = field(default_factory=set)
 
     # What later jobs are made from.
     rungs: list[Rung] = field(default_factory=list)
     games_to_repeat: list[Transcript] = field(default_factory=list)
+    #: The best case of each kind so far, for the search with feedback to go on from.
+    leads: Peaks[Hashable, Any] = field(default_factory=Peaks)
 
     @property
     def refuting(self) -> dict[str, Transcript]:
@@ -187,11 +213,13 @@ class Tally:
 
         for name, found in breaches.items():
             if name not in self.breaches or rank(found) < rank(self.breaches[name]):
-                self.breaches[name] = replace(found, game=portable(found.game))
+                engine = found.found_by or self.engine
+                self.breaches[name] = replace(found, game=portable(found.game), found_by=engine)
 
     def count(self, played: RefereedGame, kind: Count = Count.GAMES) -> None:
         """Count a game, as `kind` if it was finished."""
         self.note_breaches(played.breaches)
+        self.engines[self.engine] += 1
         self.counts[kind if played.finished else Count.UNFINISHED] += 1
         if played.finished:
             self.measure(played.problem, played.referee, len(played.rounds), kind)
@@ -245,7 +273,7 @@ class Tally:
         """Take in a later job's tally."""
         self.note_breaches(other.breaches)
         self.doubt = self.doubt or other.doubt
-        for name in {each.name for each in fields(self)} - {"breaches", "doubt"}:
+        for name in {each.name for each in fields(self)} - {"breaches", "doubt", "engine"}:
             ours, theirs = getattr(self, name), getattr(other, name)
             # A counter's update adds, a set's unites, and that of peaks takes the maximum.
             (ours.extend if isinstance(ours, list) else ours.update)(theirs)

@@ -8,7 +8,7 @@ from clusterproof.proofs.checking.judge import floor
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import Breach
 from clusterproof.proofs.checking.judge.scopes import scope_of, summary_of
-from clusterproof.proofs.checking.judge.tally import PLAYED, Count, Tally
+from clusterproof.proofs.checking.judge.tally import PLAYED, Count, EngineName, Tally
 from clusterproof.proofs.verdicts import Finding, Heading, Result, Subject, Verdict
 from clusterproof.spec.invariants import FINISHES, Invariant, WorstCase
 from clusterproof.spec.learner import name_of
@@ -143,7 +143,8 @@ def _worst_case(tally: Tally, name: str) -> Finding:
         f"all {found.games:,} games for {found.targets:,} targets, with seed {found.seed} alone; "
         f"the worst takes {found.worst_queries} queries"
     )
-    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=found._asdict())
+    scope = {**found._asdict(), "engines": {EngineName.EXHAUSTIVE.value: found.games}}
+    return Finding(verdict=Verdict.EXHAUSTIVE, summary=summary, scope=scope)
 
 
 def result_of(heading: Heading, finding: Finding) -> Result:

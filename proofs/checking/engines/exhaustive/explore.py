@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 
 from clusterproof.impl.guarded_learner import borrowed_randomness
 from clusterproof.impl.version_space import space_of
-from clusterproof.proofs.checking.engines.exhaustive.state_search import Search, State
+from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, State
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.derived_key import NoKey
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
 from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole
+from clusterproof.spec.invariants import FINISHES
 from clusterproof.spec.learner import Factory, as_factory, name_of
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.transcript import Transcript
@@ -32,7 +34,10 @@ _FALSE_KEY = "state_key() is false: learners with equal keys went on to behave d
 
 @dataclass(frozen=True)
 class Exploration:
-    """What was found. If `trusts_key`, it holds only if the learner's `state_key()` is true."""
+    """What was found. If `trusts_key`, it holds only if learners with equal keys behave alike.
+
+    The key is the learner's `state_key()` or, if `derived_key`, one made from its state.
+    """
 
     worst_queries: int
     worst_game: Transcript
@@ -40,6 +45,7 @@ class Exploration:
     games: int
     states: int
     trusts_key: bool
+    derived_key: bool = False
 
 
 def explore(
@@ -48,9 +54,11 @@ def explore(
     *,
     contract: Contract | None = None,
     max_replays: int = MAX_REPLAYS,
+    derive_key: bool = True,
 ) -> Exploration:
     """Play the learner, in this process, against every target and every legal teacher.
 
+    A learner with no `state_key()` gets one made from its state, unless `derive_key` is False.
     Raises `LearnerError` if some game breaks it, and `Undecided` if the search cannot finish, a
     game has no end, the learner cannot be repeated or its `state_key()` is seen to be false.
     """
@@ -60,16 +68,30 @@ def explore(
     limit = whole("max_replays", max_replays)
     search = Search(learner, problem, space, referee, limit, referee.round_limit)
     with borrowed_randomness():
+        derived = replace(search, derive_from=candidate.code if derive_key else None)
+        try:
+            return conclude(candidate, derived, space.everything)
+        except (NoKey, Undecided) as error:
+            if not derived.derives or _is_real_circle(candidate, error):
+                raise
+        # The derived key was no use, and that is no fault of the learner's.
         return conclude(candidate, search, space.everything)
+
+
+def _is_real_circle(candidate: Candidate, error: Exception) -> bool:
+    """Whether the game that came back to a derived key does go on without end."""
+    if not (isinstance(error, Endless) and error.transcript):
+        return False
+    return FINISHES.name in play_again(candidate, error.transcript).breaches
 
 
 def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
     """Run the search, and cross-check whatever it took on the word of `state_key()`."""
     root = search.run(alive)
-    worst = search.descend(root, _longest_child)
+    worst = search.descend(root, longest_child)
     trusts_key = search.merges > 0
     if trusts_key and root.games <= UNMERGED_GAMES:
-        unmerged = replace(search, merge=False, max_replays=UNMERGED_REPLAYS)
+        unmerged = replace(search, merge=False, derive_from=None, max_replays=UNMERGED_REPLAYS)
         if unmerged.run(alive).shape != root.shape:
             raise Undecided(_FALSE_KEY, worst)
         trusts_key = False
@@ -78,9 +100,8 @@ def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:
             play_again(candidate, game)
         except Undecided as error:
             raise Undecided(_FALSE_KEY, game) if trusts_key else error from None
-    return Exploration(
-        root.longest, worst, alive.bit_count(), root.games, search.states, trusts_key
-    )
+    counts = alive.bit_count(), root.games, search.states
+    return Exploration(root.longest, worst, *counts, trusts_key, trusts_key and search.derives)
 
 
 def spot_checks(search: Search, merges: int) -> Iterator[Transcript]:
@@ -91,5 +112,6 @@ def spot_checks(search: Search, merges: int) -> Iterator[Transcript]:
         yield search.descend(search.root, lambda state: rng.randrange(len(state.children)))
 
 
-def _longest_child(state: State) -> int:
+def longest_child(state: State) -> int:
+    """The child through which the longest game goes."""
     return [child.longest for child in state.children].index(state.longest - 1)

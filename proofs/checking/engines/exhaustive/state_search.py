@@ -8,15 +8,17 @@ an invariant could tell them apart by how the game got there.
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from clusterproof.impl.version_space import VersionSpace
+from clusterproof.proofs.checking.engines.engine import is_past
 from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
+from clusterproof.proofs.checking.judge.derived_key import derived_key
 from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
+from clusterproof.proofs.checking.judge.learner_code import LearnerCode
 from clusterproof.proofs.checking.judge.referee import Levels, Objection, Referee
 from clusterproof.proofs.checking.judge.repeats import Keys, has_key, key_of, unrepeatable
 from clusterproof.proofs.workers.worker_main import journal
@@ -94,9 +96,13 @@ class Search:
     max_rounds: int
     deadline: float = math.inf
     merge: bool = True
+    #: The learner's code, if a learner with no key of its own is to be given a derived one.
+    derive_from: LearnerCode | None = None
     suspects: dict[str, Transcript] = field(default_factory=dict)
     states: int = 0
     merges: int = 0
+    #: Whether the keys are derived ones, once the search has begun.
+    derives: bool = field(init=False, default=False)
     #: The state of the first proposal, once the search has been run.
     root: State = field(init=False, repr=False)
 
@@ -142,7 +148,9 @@ class Search:
         path = self._path
         player: JournalledLearner | None = self._replay()
         assert player is not None
-        self._keyed = has_key(player.learner)
+        self.derives = self.derive_from is not None and not has_key(player.learner)
+        self._keyed = self.derives or has_key(player.learner)
+        self._may_fork = self._may_fork and not self.derives
         self._merging = self._keyed and self.merge
         self.root = self._arrive(player)
         while path:
@@ -154,7 +162,7 @@ class Search:
                 player = None
                 continue
             reply, self._alive = frame.edge
-            if time.monotonic() > self.deadline:
+            if is_past(self.deadline):
                 raise Unfinished("exploring ran out of time")
             if player is None:
                 player = self._replay()
@@ -176,7 +184,7 @@ class Search:
             leaves = math.prod(len(frame.edges) for frame in self._path)
             expected = max(expected, leaves // HOPELESS)
         if expected > self.max_replays:
-            advice = "" if self._keyed else "give the learner a state_key(), "
+            advice = "" if self._keyed and not self.derives else "give the learner a state_key(), "
             raise Unfinished(
                 f"exploring takes more than {self.max_replays:,} replays (max_replays); "
                 f"{advice}raise the limit or use a smaller problem"
@@ -208,7 +216,7 @@ class Search:
         self._judge(learner, proposal, levels, earlier)
         key = None
         if self._keyed:
-            key = key_of(learner)
+            key = self._key_of(learner)
             self._keys.record(key, proposal)
             # A copy is never asked to propose, so it is no use if proposing changes the key.
             self._may_fork = self._may_fork and key == early
@@ -229,6 +237,11 @@ class Search:
             with suppress(Exception):
                 path[-1].fork = forker(learner)
         return state
+
+    def _key_of(self, learner: object) -> Hashable:
+        if self.derives and self.derive_from:
+            return derived_key(learner, self.derive_from, self.problem)
+        return key_of(learner)
 
     def _identity(self, key: Hashable, alive: int) -> Hashable:
         """What a state just past the end of the path must share with another, to be merged.

@@ -11,18 +11,21 @@ from itertools import starmap
 from typing import NamedTuple
 
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
+from clusterproof.proofs.checking.engines.engine import Task, is_past, keeping_breaches
 from clusterproof.proofs.checking.engines.exhaustive.explore import (
     MAX_REPLAYS,
     Exploration,
     conclude,
+    longest_child,
 )
 from clusterproof.proofs.checking.engines.exhaustive.reference_search import ReferenceSearch
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.derived_key import NoKey
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
-from clusterproof.proofs.checking.judge.tally import Count, Explored, Tally
+from clusterproof.proofs.checking.judge.repeats import has_key
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Explored, Tally
 from clusterproof.proofs.optimum.minimax import optimal
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
@@ -36,6 +39,8 @@ from clusterproof.spec.transcript import Transcript
 
 #: A problem that takes more replays than this is left out, unless its caller says otherwise.
 TINY_REPLAYS = 5000
+#: A replay leads to one game or, where a proposal on the way is accepted, to a few.
+GAMES_A_REPLAY = 2
 #: The steps that are spent on finding the optimum, to set the learner's worst case beside.
 OPTIMUM_WORK = 200_000
 
@@ -79,12 +84,12 @@ def _explored(
     candidate: Candidate, task: Task, tally: Tally, problems: Iterable[Problem], max_replays: int
 ) -> Iterator[_Outcome]:
     """Explore each problem. One that cannot be finished is counted as unexplored."""
-    deadline = time.monotonic() + task.seconds
+    tally.engine, deadline = EngineName.EXHAUSTIVE, time.monotonic() + task.seconds
     for problem in problems:
         journal.rewind()
         with keeping_breaches(tally):
             try:
-                if time.monotonic() > deadline or tally.has_endless_game:
+                if is_past(deadline) or tally.has_endless_game:
                     raise TooLarge
                 targets = _assumed_targets(candidate, problem)
                 if targets and (
@@ -114,7 +119,7 @@ def worst_cases(candidate: Candidate, task: Task, tally: Tally) -> None:
     """Explore the problem of each `worst_case` claim."""
     for claim in candidate.claims.invariants:
         if isinstance(claim, WorstCase):
-            own = Tally()  # its games are no part of the other claims' scope
+            own = Tally(engine=EngineName.EXHAUSTIVE)  # its games are not in the others' scope
             with suppress(TooLarge):
                 if found := _worst_case(candidate, claim, own):
                     tally.worst_cases[claim.name] = found
@@ -150,6 +155,8 @@ def explore_into(
     search = Search(candidate.factory, problem, space, referee, max_replays, rounds, deadline)
     found = None
     try:
+        if not _is_worth_playing_out(tally, candidate, search):
+            raise Unfinished("it has too many games")
         found = conclude(candidate, search, space.everything)
     except (Unfinished, WrongClass):  # sampling will meet the refusal too, and word it
         pass
@@ -166,11 +173,40 @@ def explore_into(
         tally.counts[Count.UNEXPLORED] += 1
         return None
     tally.measure(problem, referee, found.worst_queries, Count.EXPLORED)
+    tally.engines[EngineName.EXHAUSTIVE] += found.games
     tally.counts[Count.EXPLORED] += 1
     tally.counts[Count.EXPLORED_TARGETS] += found.targets
     tally.counts[Count.EXPLORED_GAMES] += found.games
     tally.counts[Count.EXPLORED_ON_TRUST] += found.trusts_key
     return found
+
+
+def _is_worth_playing_out(tally: Tally, candidate: Candidate, search: Search) -> bool:
+    """Hunt with a derived key first, which soon finds a bug or shows that there are too many games.
+
+    Only the games that it leads to count, each played on its own. A pass never rests on that key.
+    """
+    if has_key(getattr(candidate.factory, "func", candidate.factory)):
+        return True
+    hunt = replace(search, derive_from=candidate.code, suspects={})
+    games, suspects = 0, []
+    try:
+        games = hunt.run(search.space.everything).games
+        suspects.append(hunt.descend(hunt.root, longest_child))
+    except (LearnerError, Endless) as error:
+        suspects += filter(None, [error.transcript])
+    except (NoKey, Undecided, WrongClass):  # the plain search will word whatever is a real fault
+        pass
+    found = Tally(engine=EngineName.DERIVED_KEY)
+    for game in (*suspects, *hunt.suspects.values()):
+        with suppress(Undecided):
+            found.note_breaches(play_again(candidate, game).breaches)
+            found.engines[found.engine] += 1
+    is_hopeless = games > GAMES_A_REPLAY * search.max_replays and hunt.derives
+    found.counts[Count.HUNTED] += is_hopeless
+    tally.add(found)
+    # A bound that is broken here would only be broken again, after a far longer search.
+    return not (is_hopeless or (found.refuting and search.max_replays > TINY_REPLAYS))
 
 
 def _with_references(

@@ -8,13 +8,12 @@ the game is played again for that target, so every breach comes from the ordinar
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clusterproof.impl.teachers.strategies import following
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.engines.engine import Task
+from clusterproof.proofs.checking.engines.engine import Task, is_past
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, encoding_of
 from clusterproof.proofs.checking.engines.symbolic.version_space import SymbolicSpace
@@ -22,7 +21,7 @@ from clusterproof.proofs.checking.generators.draw import draw_size, draw_teacher
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.proofs.checking.judge.repeats import require_repeat
-from clusterproof.proofs.checking.judge.tally import Count, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
 from clusterproof.proofs.kernel.z3_solver import GaveUp
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.contract import is_by_quorum
@@ -55,6 +54,7 @@ def symbolic_games(candidate: Candidate, task: Task, tally: Tally) -> None:
     def weight(rung: Rung) -> float:
         return min(rung.size.m * rung.size.k, FEW_TARGETS) ** 2 / encoding.bulk(rung.size)
 
+    tally.engine = EngineName.SYMBOLIC
     sampler = Sampler(candidate, task, tally, "symbolic", task.seed)
     rungs = [r for r in task.rungs if r.size.k > 1 and encoding.bulk(r.size) <= MAX_BULK]
     sampler.spend(rungs, weight, lambda rung: _visit(sampler, encoding, rung))
@@ -75,6 +75,7 @@ def _visit(sampler: Sampler, encoding: Encoding, rung: Rung) -> None:
     if not (case := sampler.draw(size, hard=rng.chance(HARD_SHARE))):
         return
     review = _Review(sampler, case, draw_teacher(rng), grace_for(rung.seconds))
+    tally.engines[tally.engine] += 1
     if not review.game.finished:
         tally.counts[Count.UNFINISHED] += 1
         return
@@ -118,7 +119,7 @@ class _Review:
         for index in range(MAX_ROUNDS):
             game = self.game
             is_open = game.finished and not game.breaches and index < len(game.rounds)
-            if not is_open or self.left_open >= MAX_OPEN or time.monotonic() > deadline:
+            if not is_open or self.left_open >= MAX_OPEN or is_past(deadline):
                 return
             try:
                 worse = self._worse_target(space, game.rounds[index])

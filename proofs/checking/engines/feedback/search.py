@@ -1,0 +1,126 @@
+"""Search with feedback: play a case, keep it if it did something new, and change what was kept.
+
+It asks a class for nothing but `contains`, so it reaches cases that `sample` never draws.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
+from clusterproof.proofs.checking.engines.feedback.leads import Leads
+from clusterproof.proofs.checking.engines.random_games import by_cost
+from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
+from clusterproof.proofs.checking.generators.domain import allows_k
+from clusterproof.proofs.checking.generators.drafts import Draft, rows_of
+from clusterproof.proofs.checking.generators.mutations import mutate
+from clusterproof.proofs.checking.generators.thresholds import at_threshold
+from clusterproof.proofs.checking.judge.candidate import Candidate, Case
+from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tracer import tracer
+from clusterproof.proofs.workers.worker_main import journal
+from clusterproof.spec.concepts.concept_class import Size
+from clusterproof.spec.contract import TRUTHFUL
+from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.partition import Partition
+
+#: A larger case is too dear to change a point at a time, and is left to random games.
+MAX_POINTS, MAX_COORDINATES = 600, 3000
+#: A search with no leads starts with so many new cases, and this share of the later ones are new.
+FIRST_CASES, NEW_SHARE = 20, 0.15
+#: A new case is drawn after so many changed ones that the class or the assumptions refuse.
+ATTEMPTS = 20
+#: So many other labels are tried for a point that has been added or moved.
+OTHER_LABELS = 3
+#: The share of changed cases that keep their replies, as far as those are legal.
+SAME_REPLIES_SHARE = 0.6
+#: Under a noisy contract, the share of games that are followed by one at the threshold.
+THRESHOLD_SHARE = 0.3
+
+
+def feedback_games(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """Go on from the task's leads, at sizes up to its rungs."""
+    tally.engine = EngineName.FEEDBACK
+    if rungs := [rung for rung in task.rungs if _is_small(rung.size)] or task.rungs[:1]:
+        with tracer.with_every_arc():
+            _Search(Sampler(candidate, task, tally, "feedback", task.seed), rungs).run()
+
+
+def _is_small(size: Size) -> bool:
+    return size.m <= MAX_POINTS and size.m * size.dim <= MAX_COORDINATES
+
+
+class _Search:
+    def __init__(self, sampler: Sampler, rungs: Sequence[Rung]) -> None:
+        self._sampler, self._rng, self._tally = sampler, sampler.rng, sampler.tally
+        self._claims = sampler.candidate.claims
+        self._rungs = rungs
+        self._weights = list(accumulate(map(by_cost, self._rungs)))
+        self._leads = Leads(sampler.task.leads, self._tally.leads, self._rng)
+        self._domain = sampler.domain(rungs)
+        self._new_cases_due = 0 if self._leads else FIRST_CASES
+
+    def run(self) -> None:
+        while self._sampler.has_more():
+            with keeping_breaches(self._tally):
+                try:
+                    self._step()
+                except TooLarge:
+                    self._tally.counts[Count.REFUSED] += 1
+
+    def _step(self) -> None:
+        self._new_cases_due -= 1
+        goes_on = self._leads and self._new_cases_due < 0 and not self._rng.chance(NEW_SHARE)
+        played = (self._play_changed() if goes_on else None) or self._play_new()
+        is_noisy = self._claims.contract != TRUTHFUL
+        if played and played.finished and is_noisy and self._rng.chance(THRESHOLD_SHARE):
+            self._play_at_threshold(played)
+
+    def _play_new(self) -> RefereedGame | None:
+        (rung,) = self._rng.choices(self._rungs, cum_weights=self._weights)
+        if not (case := self._sampler.draw_near(rung)):
+            return None
+        problem, target = case
+        rows, habits = rows_of(problem.points, target.labels), self._rng.getrandbits(31)
+        return self._play(case, Draft(rows, problem.k, problem.seed, (), habits), rung, 0)
+
+    def _play_changed(self) -> RefereedGame | None:
+        for _ in range(ATTEMPTS):
+            lead = self._leads.choose()
+            draft = lead.draft(keep_replies=self._rng.chance(SAME_REPLIES_SHARE))
+            mutate(draft, self._rng, self._domain)
+            if played := self._try(draft, lead.generation + 1):
+                return played
+        return None
+
+    def _play_at_threshold(self, played: RefereedGame) -> None:
+        problem, habits = played.problem, self._rng.getrandbits(31)
+        for labels, script in at_threshold(problem, played.target, played.rounds, self._rng):
+            draft = Draft(rows_of(problem.points, labels), problem.k, problem.seed, script, habits)
+            if not self._sampler.has_more() or self._try(draft, 0):
+                return
+
+    def _try(self, draft: Draft, generation: int) -> RefereedGame | None:
+        """The draft's game, if it is a case of the class, of a size that the learner copes with."""
+        concepts, points = self._claims.concepts, [row.point for row in draft.rows]
+        m, dim, _ = draft.size
+        if dim not in concepts.dims or not _is_small(draft.size):
+            return None
+        for labels in draft.labellings(self._rng, OTHER_LABELS):
+            k = concepts.implied_k or max(draft.k, len(set(labels)))
+            if allows_k(concepts, k) and (rung := self._sampler.rung_above(Size(m, dim, k))):
+                target = Partition.from_labels(labels)
+                if case := self._sampler.unsampled(points, target, k, draft.seed):
+                    return self._play(case, draft, rung, generation)
+        return None
+
+    def _play(self, case: Case, draft: Draft, rung: Rung, generation: int) -> RefereedGame:
+        journal.grace = grace_for(rung.seconds)
+        played = self._sampler.referee(case, draft.teacher(), seconds=self._sampler.seconds_a_game)
+        if played.finished and not played.breaches:
+            self._leads.enter(played, tracer.latest, draft.habits, generation)
+        self._sampler.count(played)
+        self._tally.keep_to_repeat(played)
+        return played
