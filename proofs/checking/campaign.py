@@ -16,6 +16,7 @@ from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.copy_checks import doubt_of_breach, play_like_copies
 from clusterproof.proofs.checking.engines.saved_games import repeated_games, saved_games
 from clusterproof.proofs.checking.engines.shrink import shrink
+from clusterproof.proofs.checking.engines.size_ramp import unclimbed
 from clusterproof.proofs.checking.job_plan import WARM_UP_TIMEOUTS, Effort, JobPlan
 from clusterproof.proofs.checking.judge.confirmation import (
     confirm,
@@ -133,10 +134,11 @@ class Campaign:
     def _search(self) -> None:
         """Explore the tiny problems, find which sizes the learner copes with, and sample them."""
         plan, tally, self._sampling = self._plan, self._tally, True
-        tally.engines.update(dict.fromkeys(plan.engines, 0))
+        tally.engines.update(dict.fromkeys(plan.promised, 0))
         if self._timed:
-            self._gather(plan.scouting())
-            self._gather(plan.within_budget(tally, self._pool.size, self._seconds_left))
+            self._gather(plan.first_sizes(tally))
+            self._gather(plan.within_budget(tally, self._seconds_left))
+            tally.limits += unclimbed(self._handle.ladders, tally)
         else:
             self._gather(plan.opening())
             self._gather(plan.fixed_scope(tally.rungs) if tally.rungs else ())
@@ -154,8 +156,7 @@ class Campaign:
             if self._seconds_left() <= 0:
                 self._tally.counts[Count.OUT_OF_TIME] += 1
                 break
-            rungs = self._tally.rungs
-            self._gather(self._plan.topping_up(lacking, rungs, attempt, self._seconds_left))
+            self._gather(self._plan.topping_up(lacking, self._tally, attempt, self._seconds_left))
             if self._weakest_evidence() == lacking and self._seconds_left() > 0:
                 break  # more of the same games would not count either
         self._topping_up = False

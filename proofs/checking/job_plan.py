@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, cycle, zip_longest
+from itertools import count, zip_longest
 from typing import Any, TypeVar
 
 from clusterproof.proofs.checking.candidate_handle import CandidateHandle
-from clusterproof.proofs.checking.engines.chains import chains
+from clusterproof.proofs.checking.engines.chains import chains, trial_rung
 from clusterproof.proofs.checking.engines.engine import Engine, Task, run_engine
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_games, worst_cases
 from clusterproof.proofs.checking.engines.feedback.search import feedback_games
@@ -20,37 +20,47 @@ from clusterproof.proofs.checking.engines.hypothesis_games import (
     own_cases,
 )
 from clusterproof.proofs.checking.engines.random_games import random_games
-from clusterproof.proofs.checking.engines.size_ramp import first_rungs, size_ramp
+from clusterproof.proofs.checking.engines.size_ramp import size_ramp
 from clusterproof.proofs.checking.engines.small_games import top_up, warm_up
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_share
 from clusterproof.proofs.checking.judge import floor
-from clusterproof.proofs.checking.judge.tally import EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
 from clusterproof.proofs.workers.supervisor import Job
 from clusterproof.spec.errors import InputError, whole
 
 T = TypeVar("T")
+#: An engine's jobs, one for each of its turns. With None it lets a turn go.
+Turns = Iterator[Job[Tally] | None]
 
 #: The tiny problems are dealt out to so many jobs.
 TINY_JOBS = 4
-#: Under a budget, the most of two workers' time that the tiny problems, and the ladders, may take.
-#: Few problems or ladders use all of theirs.
-TINY_SHARE, LADDER_SHARE = 0.1, 0.4
+#: Under a budget, each of them may take this share of it. Few use it all.
+TINY_SHARE = 1 / 16
 #: Under a budget, sizes and chains grow until one game takes these shares of it.
 GAME_SHARE, CHAIN_SHARE = 1 / 50, 1 / 14
-#: So that the search can begin at once, the ladders are first climbed for this share of the budget,
-#: while a game takes no more than that share.
-SCOUTING_SHARE, SCOUTED_GAME_SHARE = 1 / 80, 1 / 5000
-#: A sampling job takes this share of the budget, within these seconds. Short jobs let later ones
-#: use the sizes and the leads that have been found since.
+#: A job takes this share of the budget, within these seconds. Short jobs let later ones use the
+#: sizes and the leads that have been found since.
 JOB_SHARE, SHORTEST_JOB, LONGEST_JOB = 1 / 25, 0.02, 5
-#: Under a budget, these engines take their turns over and over. The `engines` benchmark says what
-#: is lost without each.
-ROTA: Mapping[EngineName, tuple[Engine, int]] = {
-    EngineName.FEEDBACK: (feedback_games, 12),
-    EngineName.RANDOM: (random_games, 6),
-    EngineName.HYPOTHESIS: (hypothesis_games, 1),
-    EngineName.SYMBOLIC: (symbolic_share, 1),
-    EngineName.OWN_CASES: (own_cases, 5),
+#: The other engines wait for the first sizes, so the first climb takes only this share.
+FIRST_CLIMB_SHARE = 1 / 100
+#: Under a budget, the engines take so many turns in each round of the rota. One that has nothing
+#: left to do gives its turns up. The `engines` benchmark says what is lost without each.
+ROTA = {
+    EngineName.FEEDBACK: 11,
+    EngineName.SIZES: 7,
+    EngineName.RANDOM: 6,
+    EngineName.OWN_CASES: 5,
+    EngineName.EXHAUSTIVE: 3,
+    EngineName.CHAINS: 2,
+    EngineName.HYPOTHESIS: 1,
+    EngineName.SYMBOLIC: 1,
+}
+_SAMPLERS: Mapping[EngineName, Engine] = {
+    EngineName.FEEDBACK: feedback_games,
+    EngineName.RANDOM: random_games,
+    EngineName.OWN_CASES: own_cases,
+    EngineName.HYPOTHESIS: hypothesis_games,
+    EngineName.SYMBOLIC: symbolic_share,
 }
 #: For a fixed scope, sizes grow until one game runs so many lines of Python for each game that is
 #: asked for, within these limits. A chain may run twice as many.
@@ -118,69 +128,75 @@ class JobPlan:
         """The job that explores the problems of the `worst_case` claims, if there are any."""
         return [self.run(worst_cases)] if self.handle.worst_cases else []
 
-    def scouting(self) -> Iterator[Job[Tally]]:
-        """Under a budget, a quick climb of every ladder, which gives the first sizes to search."""
-        budget, ladders = self.effort.budget, self.handle.ladders
-        for half in filter(None, (ladders[::2], ladders[1::2])):
-            engine = partial(first_rungs, ladders=half, allowance=SCOUTED_GAME_SHARE * budget)
-            yield self.run(
-                engine, Task((self.effort.seed, "scout"), seconds=SCOUTING_SHARE * budget)
-            )
-
-    def within_budget(
-        self, tally: Tally, workers: int, left: Callable[[], float]
-    ) -> Iterator[Job[Tally]]:
-        """Short sampling jobs while seconds are `left()`, in turn with those that are done once.
-
-        Each job takes the sizes and the leads that the tally has when it is made.
-        """
-        once = self._once(tally, self.effort.budget * min(workers, 2))
-        skipped = self.effort.without | ({EngineName.OWN_CASES} - self.engines)
-        for index, name in enumerate(cycle(_turns(skipped))):
-            if left() <= 0:
-                break
-            if tally.rungs:
-                yield self._turn(name, tally, index, left())
-            if job := next(once, None):
-                yield job
-            elif not tally.rungs:
-                return
-        yield from once
-        # However short the budget, a pass has been through each engine that its scope names.
-        for name in sorted(self.engines - {EngineName.SYMBOLIC} - skipped):
-            if name in ROTA and tally.rungs and not tally.engines[name]:
-                yield self._turn(name, tally, -1, 0)
-
     @property
-    def engines(self) -> frozenset[EngineName]:
-        """The engines that a scope names even if they played no game."""
-        optional = {EngineName.SYMBOLIC} | (
-            set() if self.handle.has_own_cases else {EngineName.OWN_CASES}
-        )
-        return frozenset(ROTA) - optional
+    def promised(self) -> list[EngineName]:
+        """The engines that every pass has been through, however short its budget."""
+        own = [EngineName.OWN_CASES] * self.handle.has_own_cases
+        names = [EngineName.RANDOM, EngineName.FEEDBACK, EngineName.HYPOTHESIS, *own]
+        return [name for name in names if name not in self.effort.without]
 
-    def _turn(self, name: EngineName, tally: Tally, index: int, left: float) -> Job[Tally]:
-        seconds = max(SHORTEST_JOB, min(left, JOB_SHARE * self.effort.budget, LONGEST_JOB))
-        leads = dict(tally.leads) if name is EngineName.FEEDBACK else {}
-        # A size that was climbed twice has the later, better measure of its cost.
-        rungs = list({rung.size: rung for rung in tally.rungs}.values())
-        return self.run(
-            ROTA[name][0], Task((self.effort.seed, index), math.inf, seconds, rungs, leads)
-        )
-
-    def _once(self, tally: Tally, seconds: float) -> Iterator[Job[Tally]]:
-        without = self.effort.without
-        tiny = () if EngineName.EXHAUSTIVE in without else self._tiny(TINY_SHARE * seconds)
-        ramps = () if EngineName.SIZES in without else self._ramps(LADDER_SHARE * seconds)
+    def first_sizes(self, tally: Tally) -> Iterator[Job[Tally]]:
+        """Under a budget, the jobs that need no sizes, and the one that finds the first."""
+        yield self._climb(tally, 0, FIRST_CLIMB_SHARE * self.effort.budget)
         yield from self.worst_cases()
-        yield from _in_turn(ramps, tiny)
-        if EngineName.CHAINS not in without:
-            yield from self._chains(tally.rungs, CHAIN_SHARE * self.effort.budget)
+
+    def within_budget(self, tally: Tally, left: Callable[[], float]) -> Iterator[Job[Tally]]:
+        """Short jobs while seconds are `left()`, each made from the tally as it is by then."""
+        queues = {name: self._sampling(name, tally, left) for name in _SAMPLERS}
+        queues[EngineName.SIZES] = self._climbing(tally, left)
+        queues[EngineName.EXHAUSTIVE] = self._tiny(TINY_SHARE * self.effort.budget)
+        queues[EngineName.CHAINS] = self._chaining(tally)
+        skipped = self.effort.without | {EngineName.OWN_CASES} - {*self.promised}
+        while left() > 0 and tally.rungs:
+            jobs = (next(queues[name], None) for name in _turns(skipped) if left() > 0)
+            yield from filter(None, jobs)
+        if EngineName.EXHAUSTIVE not in skipped:
+            yield from filter(None, queues[EngineName.EXHAUSTIVE])
+        missing = [name for name in self.promised if tally.rungs and not tally.engines[name]]
+        yield from filter(None, (next(queues[name]) for name in missing))
+
+    def _seconds(self, left: float) -> float:
+        return max(SHORTEST_JOB, min(left, JOB_SHARE * self.effort.budget, LONGEST_JOB))
+
+    def _sampling(self, name: EngineName, tally: Tally, left: Callable[[], float]) -> Turns:
+        for index in count():
+            task = Task(
+                (self.effort.seed, index),
+                seconds=self._seconds(left()),
+                rungs=list(tally.rungs),
+                impatient=tally.has_endless_game,
+                leads=dict(tally.leads) if name is EngineName.FEEDBACK else {},
+            )
+            yield self.run(_SAMPLERS[name], task)
+
+    def _climbing(self, tally: Tally, left: Callable[[], float]) -> Turns:
+        """One climb at a time, since each goes on from the last."""
+        for done in count(1):
+            while tally.counts[Count.CLIMBS] < done:
+                yield None
+            if tally.climbed.issuperset(self.handle.ladders):
+                return
+            yield self._climb(tally, done, self._seconds(left()))
+
+    def _climb(self, tally: Tally, index: int, seconds: float) -> Job[Tally]:
+        ladders = [ladder for ladder in self.handle.ladders if ladder not in tally.climbed]
+        allowance = GAME_SHARE * self.effort.budget
+        engine = partial(size_ramp, ladders=ladders, allowance=allowance, by_clock=True)
+        return self.run(
+            engine, Task((self.effort.seed, index), seconds=seconds, rungs=[*tally.rungs])
+        )
+
+    def _chaining(self, tally: Tally) -> Turns:
+        """The one job of long chains, once the learner has coped with the size of its trials."""
+        while not (job := self._chains(tally.rungs, CHAIN_SHARE * self.effort.budget)):
+            yield None
+        yield job
 
     def opening(self) -> Iterator[Job[Tally]]:
         """For a fixed scope, the tiny problems and the ladders."""
         yield from self.worst_cases()
-        yield from _in_turn(self._tiny(math.inf), self._ramps(math.inf))
+        for turn in zip_longest(self._tiny(math.inf), self._ramps()):
+            yield from filter(None, turn)
 
     def fixed_scope(self, rungs: Sequence[Rung]) -> Iterator[Job[Tally]]:
         """The games that were asked for, shared among the engines, and the few that are added."""
@@ -191,7 +207,7 @@ class JobPlan:
         # A cache that an earlier job has filled would change the branches that the learner takes.
         for job in self._split(feedback_games, changed, long_runs, rungs):
             yield replace(job, fresh=True)
-        yield from self._chains(rungs, 2 * self._lines)
+        yield from filter(None, [self._chains(rungs, 2 * self._lines)])
         yield from self._split(hypothesis_share, drawn, GAMES_A_JOB, rungs)
         if self.handle.has_own_cases:
             own = math.ceil(OWN_CASES_EXTRA * games)
@@ -218,52 +234,46 @@ class JobPlan:
     def _tiny(self, seconds: float) -> Iterator[Job[Tally]]:
         for index in range(TINY_JOBS):
             engine = partial(tiny_games, share=slice(index, None, TINY_JOBS))
-            yield self.run(engine, Task(seconds=seconds / TINY_JOBS))
+            yield self.run(engine, Task(seconds=seconds))
 
-    def _ramps(self, seconds: float) -> Iterator[Job[Tally]]:
-        effort, ladders, timed = self.effort, self.handle.ladders, self.effort.games is None
-        allowance = GAME_SHARE * effort.budget if timed else self._lines
-        for ladder in ladders:
-            engine = partial(size_ramp, ladder=ladder, allowance=allowance, by_clock=timed)
-            job = self.run(engine, Task(effort.seed, seconds=seconds / len(ladders)))
+    def _ramps(self) -> Iterator[Job[Tally]]:
+        for ladder in self.handle.ladders:
+            engine = partial(size_ramp, ladders=[ladder], allowance=self._lines, by_clock=False)
             # Lines are counted in a fresh process, where no cache can make them fewer.
-            yield replace(job, fresh=not timed)
+            yield replace(self.run(engine, Task(self.effort.seed)), fresh=True)
 
-    def _chains(self, rungs: Sequence[Rung], allowance: float) -> Iterator[Job[Tally]]:
+    def _chains(self, rungs: Sequence[Rung], allowance: float) -> Job[Tally] | None:
+        ladder = max(self.handle.ladders, key=lambda each: each[-1].m, default=())
+        if not (rung := trial_rung(ladder, rungs)):
+            return None
         timed = self.effort.games is None
-        if ladder := max(self.handle.ladders, key=lambda each: each[-1].m, default=None):
-            engine = partial(chains, ladder=ladder, allowance=allowance, by_clock=timed)
-            task = Task(self.effort.seed, seconds=allowance if timed else math.inf, rungs=[*rungs])
-            yield replace(self.run(engine, task), fresh=not timed)
+        engine = partial(chains, ladder=ladder, allowance=allowance, by_clock=timed)
+        task = Task(self.effort.seed, seconds=allowance if timed else math.inf, rungs=[rung])
+        return replace(self.run(engine, task), fresh=not timed)
 
     def topping_up(
         self,
         evidence: floor.Evidence,
-        rungs: Sequence[Rung],
+        tally: Tally,
         attempt: int,
         left: Callable[[], float],
     ) -> Iterator[Job[Tally]]:
         """The games that the evidence lacks, the large ones first, while seconds are `left()`."""
         large_games, other_games = evidence.missing
+        rungs, is_impatient = tally.rungs, tally.has_endless_game
         for points, games in ((evidence.large, large_games), (floor.LEAST_POINTS, other_games)):
             for start, share in _shares(games, TOP_UP_GAMES_A_JOB):
                 if left() > 0:
-                    task = Task((self.effort.seed, attempt, points, start), share, left(), rungs)
+                    seed = self.effort.seed, attempt, points, start
+                    task = Task(seed, share, left(), rungs, is_impatient)
                     yield self.run(partial(top_up, points=points), task)
 
 
 def _turns(skipped: Collection[EngineName]) -> list[EngineName]:
     """One round of the rota, with each engine's turns spread evenly through it."""
     names = [name for name in ROTA if name not in skipped]
-    turns = [
-        ((turn + 0.25) / ROTA[name][1], name) for name in names for turn in range(ROTA[name][1])
-    ]
+    turns = [((turn + 0.25) / ROTA[name], name) for name in names for turn in range(ROTA[name])]
     return [name for _, name in sorted(turns)]
-
-
-def _in_turn(*queues: Iterable[T]) -> Iterator[T]:
-    """One from each, so that none can starve the others."""
-    return filter(None, chain.from_iterable(zip_longest(*queues)))
 
 
 def _shares(games: int, most: int) -> Iterator[tuple[int, int]]:

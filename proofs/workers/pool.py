@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import queue
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -47,11 +46,10 @@ class LocalPool:
     def __init__(self, size: int) -> None:
         self.size = size
         self._workers = [Worker() for _ in range(size)]
-        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        #: There is one for each thread that has no job. The last was used most recently.
+        self._idle, self._lock = list(self._workers), threading.Lock()
         self._threads = ThreadPoolExecutor(size)
         self._unwanted: dict[object, threading.Event] = {}
-        for worker in self._workers:
-            self._idle.put(worker)
         try:
             for worker in self._workers[-2:]:
                 worker.start()
@@ -67,11 +65,14 @@ class LocalPool:
         return future
 
     def _run(self, job: Job[T], unwanted: threading.Event) -> Outcome[T]:
-        worker = self._idle.get()
+        with self._lock:  # a worker with another hash seed would have to start again
+            worker = max(self._idle[::-1], key=lambda each: each.is_running_with(job.hash_seed))
+            self._idle.remove(worker)
         try:
             return worker.run(job, unwanted.is_set)
         finally:
-            self._idle.put(worker)
+            with self._lock:
+                self._idle.append(worker)
 
     def abandon(self, future: Future[Outcome[T]]) -> None:
         if not future.cancel() and (unwanted := self._unwanted.get(future)):

@@ -26,6 +26,7 @@ T = TypeVar("T", covariant=True)
 
 _BOOT = (
     "import sys; sys.path[:] = sys.argv[3:]\n"
+    "import clusterproof.proofs.checking.job_plan\n"  # loaded once, for all the children
     "from clusterproof.proofs.workers.worker_main import serve; serve(*map(int, sys.argv[1:3]))"
 )
 # A supervisor that is killed outright cannot end its worker, and nor can a worker that is stuck in
@@ -160,6 +161,10 @@ class Worker:
             failure = f"ended its process ({how})"
         self.stop()
         return Outcome(kept, failure, tuple(self._journal.read()), waited=waited)
+
+    def is_running_with(self, hash_seed: int) -> bool:
+        """Whether a job with this hash seed can start at once."""
+        return self._process is not None and self._hash_seed == hash_seed
 
     def hurry(self) -> None:
         """Ask the running job, if there is one, to end soon."""

@@ -52,12 +52,10 @@ def serve(connection_fd: int, journal_fd: int) -> None:
     was_asked = mmap.mmap(-1, 1)
     try:
         while True:
-            was_asked[0], payload = False, _supervisor.recv_bytes()
-            _import_for(payload)
+            was_asked[0] = False
             if not (child := os.fork()):
-                while payload != START_AFRESH:
+                while (payload := _supervisor.recv_bytes()) != START_AFRESH:
                     _supervisor.send(_attempt(payload))
-                    payload = _supervisor.recv_bytes()
                 was_asked[0] = True
                 os._exit(0)
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -66,13 +64,6 @@ def serve(connection_fd: int, journal_fd: int) -> None:
     finally:
         # Take along any thread or process that the user's code left running.
         os.killpg(0, signal.SIGKILL)
-
-
-def _import_for(payload: bytes) -> None:
-    """Import the modules that the job names. A user's code stays pickled inside it."""
-    journal.rewind()
-    with suppress(Exception):  # the child will meet the same error, and report it
-        pickle.loads(payload)
 
 
 def _end_with(status: int) -> NoReturn:

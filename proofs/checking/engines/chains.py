@@ -59,13 +59,12 @@ def chains(
 ) -> None:
     """Find the teacher that builds the deepest chain, and give it ever more points.
 
-    Sizes stop where a game would cost more than `allowance`, in seconds or in lines.
+    The task's one rung is the `trial_rung`. Sizes stop where a game would cost more than
+    `allowance`, in seconds or in lines.
     """
     tally.engine = EngineName.CHAINS
     sampler = Sampler(candidate, task, tally, "chains", task.seed)
-    first = _first_with(ladder, TRIAL_POINTS)
-    if not (rung := next((each for each in task.rungs if each.size == first), None)):
-        return  # the learner is too slow for it, or the class has no such size
+    (rung,) = task.rungs
     try:
         best = max(_trials(sampler, rung), key=lambda trial: trial[:2], default=None)
         if best and best.chain > TRIAL_POINTS // 2:
@@ -73,6 +72,12 @@ def chains(
             _lengthen(sampler, ladder, best, allowance, by_clock)
     except TooLarge:
         tally.counts[Count.REFUSED] += 1
+
+
+def trial_rung(ladder: Sequence[Size], rungs: Sequence[Rung]) -> Rung | None:
+    """The rung for the trials, unless the learner has not coped with it or the ladder has none."""
+    size = _first_with(ladder, TRIAL_POINTS)
+    return next((rung for rung in rungs if rung.size == size), None)
 
 
 def _first_with(ladder: Sequence[Size], m: int) -> Size | None:

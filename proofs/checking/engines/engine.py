@@ -24,6 +24,8 @@ class Task:
     games: float = math.inf
     seconds: float = math.inf
     rungs: Sequence[Rung] = ()
+    #: Whether a game is known to have had no end, so that no other need be waited for.
+    impatient: bool = False
     #: What earlier jobs have left in `Tally.leads`.
     leads: Mapping[Hashable, Any] = field(default_factory=dict)
 

@@ -128,7 +128,7 @@ class Sampler:
             skip=self.tally.refuting,
             keys=keys,
             seconds=seconds,
-            impatient=self.tally.has_endless_game,
+            impatient=self.task.impatient or self.tally.has_endless_game,
         )
 
     def play(

@@ -10,16 +10,17 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import takewhile
 
 from clusterproof.proofs.checking.engines.engine import Task, is_past
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.engines.small_games import warm_up
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.long_games import MAX_CELLS
-from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, EngineName, Ladder, Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.process_tree import processor_time
 from clusterproof.proofs.workers.worker_main import keep
@@ -45,93 +46,130 @@ def size_ramp(
     task: Task,
     tally: Tally,
     *,
-    ladder: Sequence[Size],
+    ladders: Sequence[Ladder],
     allowance: float,
     by_clock: bool,
 ) -> None:
-    """Climb the ladder, two games a rung, while a game costs no more than `allowance`."""
+    """Climb the ladders from the task's rungs, while a game costs no more than `allowance`.
+
+    The cheapest step is always taken next, so a job that runs out of time leaves the dearest.
+    """
     if not by_clock:  # under a budget the worker has warmed up already
-        warm_up(candidate, replace(task, seed=(task.seed, ladder[-1])), tally)
+        warm_up(candidate, replace(task, seed=(task.seed, ladders)), tally)
     tally.engine = EngineName.SIZES
-    climb = _Climb(Sampler(candidate, task, tally, task.seed, ladder[-1]), allowance, by_clock)
-    size = ladder[0]
-    try:
-        climb.measure(size)  # the first games pay for imports
-        for size in ladder:
-            if limit := climb.step_up_to(size):
-                tally.limits.append(limit)
-                return
-            keep(tally)
-    except TooLarge as refusal:
-        tally.counts[Count.REFUSED] += 1
-        tally.limits.append(f"refused at {_describe(size)}: {refusal}")
+    tally.counts[Count.CLIMBS] += 1
+    sampler = Sampler(candidate, task, tally, task.seed, ladders)
+    known = {rung.size: rung for rung in task.rungs}
+    climbs = [_Climb(sampler, ladder, known, allowance, by_clock) for ladder in ladders]
+    while climbs:
+        climb = min(climbs, key=lambda each: each.cost)
+        # If the step kills the worker, it must not be tried again.
+        tally.climbed.add(climb.ladder)
+        keep(tally)
+        if climb.step():
+            tally.climbed.remove(climb.ladder)
+        else:
+            climbs.remove(climb)
+        if is_past(sampler.deadline):
+            return
 
 
-def first_rungs(
-    candidate: Candidate,
-    task: Task,
-    tally: Tally,
-    *,
-    ladders: Sequence[Sequence[Size]],
-    allowance: float,
-) -> None:
-    """Climb each ladder a little way, by the clock. A whole climb follows, and notes the limits."""
+def unclimbed(ladders: Iterable[Ladder], tally: Tally) -> Iterator[str]:
+    """A note on each ladder whose climb was cut short by the clock."""
+    reached = {rung.size for rung in tally.rungs}
     for ladder in ladders:
-        share, climb = replace(task, seconds=task.seconds / len(ladders)), Tally()
-        with climb.doubting():
-            size_ramp(candidate, share, climb, ladder=ladder, allowance=allowance, by_clock=True)
-        tally.add(replace(climb, limits=[]))
+        if ladder not in tally.climbed and (size := _first_beyond(ladder, reached)):
+            yield f"time ran out before {_describe(size)}"
+
+
+def _first_beyond(ladder: Ladder, reached: Container[Size]) -> Size | None:
+    return next((size for size in ladder if size not in reached), None)
 
 
 class _Climb:
-    def __init__(self, sampler: Sampler, allowance: float, by_clock: bool) -> None:
-        self._sampler, self._allowance, self._by_clock = sampler, allowance, by_clock
-        self._tally, self._rungs = sampler.tally, sampler.tally.rungs
+    """One ladder. `known` has the rungs that have been measured on any ladder, and gets its own."""
 
-    def step_up_to(self, size: Size) -> str | None:
+    def __init__(
+        self,
+        sampler: Sampler,
+        ladder: Ladder,
+        known: dict[Size, Rung],
+        allowance: float,
+        by_clock: bool,
+    ) -> None:
+        self._sampler, self._allowance, self._by_clock = sampler, allowance, by_clock
+        self._tally, self.ladder, self._known = sampler.tally, ladder, known
+
+    @property
+    def _rungs(self) -> list[Rung]:
+        return [self._known[size] for size in takewhile(self._known.__contains__, self.ladder)]
+
+    @property
+    def cost(self) -> float:
+        """That of a game on the highest rung so far."""
+        return self._rungs[-1].cost if self._rungs else 0
+
+    def step(self) -> bool:
+        """Go one rung up. Returns False if the climb has ended, and notes the reason."""
+        if not (size := _first_beyond(self.ladder, self._known)):
+            return False
+        try:
+            limit = self._step_up_to(size)
+        except TooLarge as refusal:
+            self._tally.counts[Count.REFUSED] += 1
+            limit = f"refused at {_describe(size)}: {refusal}"
+        self._tally.limits += filter(None, [limit])
+        return not limit
+
+    def _step_up_to(self, size: Size) -> str | None:
         """Add this size to the rungs, or else say why the climb ends below it."""
         if not self._rungs:
-            self._rungs.append(self.measure(size))
+            self._measure(size)  # the first games pay for imports
+            self._add(self._measure(size))
             return None
-        top = self._rungs[-1].size
+        top = self._rungs[-1]
         if self._tally.has_endless_game:
-            return f"a game did not end at {_describe(top)}"
-        if is_past(self._sampler.deadline):
-            return f"time ran out at {_describe(top)}"
+            return f"a game did not end at {_describe(top.size)}"
         if self._is_too_dear(size):
             # Drawing a large case takes time, even if no game comes of it.
-            played = self._tally.largest_m >= top.m
-            why = "games got slow past" if played else "no game came of the cases at"
-            return f"{why} {_describe(top)}"
+            why = "games got slow past" if top.queries else "no game came of the cases at"
+            return f"{why} {_describe(top.size)}"
         before = 0 if self._by_clock else processor_time()
-        rung = self.measure(size)
+        rung = self._measure(size)
         explained = NATIVE_SECONDS + NATIVE_SECONDS_A_LINE * rung.cost
         if not self._by_clock and processor_time() - before > explained:
-            return f"native code got slow past {_describe(top)}; this limit depends on the machine"
-        self._rungs.append(rung)
+            where = _describe(top.size)
+            return f"native code got slow past {where}; this limit depends on the machine"
+        self._add(rung)
         return None
 
-    def measure(self, size: Size) -> Rung:
+    def _add(self, rung: Rung) -> None:
+        self._known[rung.size] = rung
+        self._tally.rungs.append(rung)
+
+    def _measure(self, size: Size) -> Rung:
         """Play a plain case and a hard one, and return what each cost on average."""
         grace, start = grace_for(self._rungs[-1].seconds if self._rungs else 0), time.monotonic()
         patience = OVERSHOOT * self._allowance if self._by_clock else math.inf
         clock = nullcontext[Callable[[], float]](lambda: time.monotonic() - start)
-        lines = tracer.counting_lines(ENOUGH_TRACING * self._allowance)
+        lines, queries = tracer.counting_lines(ENOUGH_TRACING * self._allowance), 0
         with clock if self._by_clock else lines as spent:
             for hard in (False, True):
                 if case := self._sampler.draw(size, hard):
-                    self._sampler.play(case, grace, Count.PROBES, seconds=patience)
+                    played = self._sampler.play(case, grace, Count.PROBES, seconds=patience)
+                    queries = max(queries, len(played.rounds))
             # NumPy does a great deal in one line, so no game is cheaper than its input.
             cost = max(spent() / 2, LEAST_SECONDS if self._by_clock else size.m * size.dim)
-        return Rung(size, cost, (time.monotonic() - start) / 2)
+        return Rung(size, cost, (time.monotonic() - start) / 2, queries)
 
     def _is_too_dear(self, size: Size) -> bool:
         """Whether games of this next size would take too much time or memory."""
-        if self._tally.longest.get(Count.PROBES, 0) * size.m > MAX_CELLS / MEMORY_MARGIN:
+        rungs = self._rungs
+        if max(rung.queries for rung in rungs) * size.m > MAX_CELLS / MEMORY_MARGIN:
             return True
-        *earlier, last = (rung.cost for rung in self._rungs)
+        *earlier, last = (rung.cost for rung in rungs)
         expected = last * last / max(earlier[-2:], default=last)
-        allowance = max(self._allowance, LEAST_GROWTH * self._rungs[0].cost)
+        allowance = max(self._allowance, LEAST_GROWTH * rungs[0].cost)
         return last > allowance or expected > OVERSHOOT * allowance
 
 

@@ -52,6 +52,7 @@ class Count(StrEnum):
     HUNTED = auto()  # those of them that were searched to the end with a derived key
     SYMBOLIC = auto()  # games that the solver went through
     SOLVER_GAVE_UP = auto()  # questions that it left open
+    CLIMBS = auto()  # jobs that climbed the ladders of sizes
     OUT_OF_TIME = auto()  # the budget ran out before the floor was reached
 
 
@@ -115,6 +116,11 @@ class Rung(NamedTuple):
     size: Size
     cost: float = 1
     seconds: float = 0
+    queries: int = 0
+
+
+#: Sizes that grow in small steps.
+Ladder = tuple[Size, ...]
 
 
 @dataclass(frozen=True)
@@ -175,6 +181,8 @@ class Tally:
 
     # What later jobs are made from.
     rungs: list[Rung] = field(default_factory=list)
+    #: The ladders that can be climbed no further.
+    climbed: set[Ladder] = field(default_factory=set)
     games_to_repeat: list[Transcript] = field(default_factory=list)
     #: The best case of each kind so far, for the search with feedback to go on from.
     leads: Peaks[Hashable, Any] = field(default_factory=Peaks)

@@ -39,6 +39,8 @@ from clusterproof.spec.transcript import Transcript
 
 #: A problem that takes more replays than this is left out, unless its caller says otherwise.
 TINY_REPLAYS = 5000
+#: On fewer points than this, playing every game is as quick as a search with a derived key.
+POINTS_TO_HUNT = 5
 #: A replay leads to one game or, where a proposal on the way is accepted, to a few.
 GAMES_A_REPLAY = 2
 #: The steps that are spent on finding the optimum, to set the learner's worst case beside.
@@ -186,7 +188,8 @@ def _is_worth_playing_out(tally: Tally, candidate: Candidate, search: Search) ->
 
     Only the games that it leads to count, each played on its own. A pass never rests on that key.
     """
-    if has_key(getattr(candidate.factory, "func", candidate.factory)):
+    is_keyed = has_key(getattr(candidate.factory, "func", candidate.factory))
+    if is_keyed or search.problem.m < POINTS_TO_HUNT:
         return True
     hunt = replace(search, derive_from=candidate.code, suspects={})
     games, suspects = 0, []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,12 +15,9 @@ from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.replies import named_points
 
-#: How the changes are shared among the aims that have a lead.
-ODDS = {Aim.SLACK: 5, Aim.BRANCH: 3, Aim.LENGTH: 2}
-#: A lead is chosen in proportion to the share of its bound that it used, to this power.
-SLACK_POWER = 8
-#: …and to its cost, to this one.
-COST_POWER = -0.75
+#: A lead is chosen in proportion to the share of its bound that it used, to this power, and to its
+#: cost, to that one. At −1 each would get the same time.
+SLACK_POWER, COST_POWER = 6, -1.5
 #: After so many changes that did not improve on it, a lead is chosen half as often.
 PATIENCE = 20
 #: Weighing the leads takes as long as a game, so this many are chosen at once.
@@ -28,6 +25,8 @@ BATCH = 16
 #: A game's cost is counted in rounds, since a clock would make a fixed scope depend on the machine.
 #: So many coordinates, points in a proposal, or lines of the learner count as one round more.
 COORDINATES_A_ROUND, POINTS_A_ROUND, LINES_A_ROUND, ROUNDS_TO_START = 15, 50, 100, 5
+#: A fraction or a number past this size is as much work as so many plain coordinates.
+PLAIN_SIZE, AWKWARD_NUMBER = 1000, 6
 
 
 class Lead(NamedTuple):
@@ -61,34 +60,32 @@ class Leads:
         #: How many games were in each contest, and how often its lead was changed in vain.
         self._entries: Counter[Contest] = Counter()
         self._tries: Counter[Contest] = Counter()
-        self._chosen: list[Contest] = []
-
-    def __bool__(self) -> bool:
-        return bool(self._best)
+        self._chosen: defaultdict[Aim, list[Contest]] = defaultdict(list)
+        #: The aims that have a lead.
+        self.aims = {aim for aim, _ in self._best}
 
     def enter(
-        self, played: RefereedGame, arcs: Mapping[Arc, int], habits: int, generation: int
+        self, played: RefereedGame, arcs: Mapping[Arc, int], cost: int, habits: int, generation: int
     ) -> None:
         """Keep the game wherever it wins."""
-        thrift, lead = -scale(_cost(played, arcs), 2), None
+        thrift, lead = -scale(cost, 2), None
         for contest, score in contests(played, arcs):
             self._entries[contest] += 1
             best = self._best.get(contest)
             if best is None or (score, thrift, generation) > best[:3]:
                 lead = lead or _lead(played, thrift, generation, habits)
                 self._best[contest] = self._winners[contest] = lead._replace(score=score)
+                self.aims.add(contest[0])
                 if best is None or score > best.score:
                     self._tries[contest] = 0
 
-    def choose(self) -> Lead:
-        """The lead to change next."""
-        if not self._chosen:
-            aims = sorted({aim for aim, _ in self._best})
-            (aim,) = self._rng.choices(aims, [ODDS[each] for each in aims])
+    def choose(self, aim: Aim) -> Lead:
+        """The lead to change next, for one of the `aims`."""
+        if not (chosen := self._chosen[aim]):
             options = [contest for contest in self._best if contest[0] is aim]
             weights = list(accumulate(map(self._weight, options)))
-            self._chosen = self._rng.choices(options, cum_weights=weights, k=BATCH)
-        self._tries[contest := self._chosen.pop()] += 1
+            chosen += self._rng.choices(options, cum_weights=weights, k=BATCH)
+        self._tries[contest := chosen.pop()] += 1
         return self._best[contest]
 
     def _weight(self, contest: Contest) -> float:
@@ -100,10 +97,14 @@ class Leads:
         return float(promise * (-lead.thrift) ** COST_POWER / (PATIENCE + self._tries[contest]))
 
 
-def _cost(played: RefereedGame, arcs: Mapping[Arc, int]) -> int:
-    m, dim, queries = played.problem.m, played.problem.dim, len(played.rounds)
-    handling = m * dim // COORDINATES_A_ROUND + m * queries // POINTS_A_ROUND
-    return ROUNDS_TO_START + queries + handling + sum(arcs.values()) // LINES_A_ROUND
+def cost_of(played: RefereedGame, arcs: Mapping[Arc, int]) -> int:
+    """Roughly how much work the game was, in rounds."""
+    problem, queries = played.problem, len(played.rounds)
+    numbers = [x for point in problem.points for x in point]
+    awkward = sum(type(x) is not int or abs(x) > PLAIN_SIZE for x in numbers)
+    reading = (len(numbers) + AWKWARD_NUMBER * awkward) // COORDINATES_A_ROUND
+    playing = queries + problem.m * queries // POINTS_A_ROUND + sum(arcs.values()) // LINES_A_ROUND
+    return ROUNDS_TO_START + reading + playing
 
 
 def _lead(played: RefereedGame, thrift: int, generation: int, habits: int) -> Lead:

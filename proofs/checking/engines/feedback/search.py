@@ -5,11 +5,13 @@ It asks a class for nothing but `contains`, so it reaches cases that `sample` ne
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
 from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
-from clusterproof.proofs.checking.engines.feedback.leads import Leads
+from clusterproof.proofs.checking.engines.feedback.leads import Leads, cost_of
+from clusterproof.proofs.checking.engines.feedback.novelty import Aim
 from clusterproof.proofs.checking.engines.random_games import by_cost
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.generators.domain import allows_k
@@ -28,8 +30,12 @@ from clusterproof.spec.partition import Partition
 
 #: A larger case is too dear to change a point at a time, and is left to random games.
 MAX_POINTS, MAX_COORDINATES = 600, 3000
-#: A search with no leads starts with so many new cases, and this share of the later ones are new.
-FIRST_CASES, NEW_SHARE = 20, 0.15
+#: How the work is shared among the aims, and new cases, which have none.
+SHARES = {Aim.SLACK: 9, Aim.BRANCH: 5, Aim.LENGTH: 3, None: 3}
+#: Random games have the large sizes, so new cases here prefer cheap ones by this power more.
+THRIFT = 0.5
+#: A search with no leads starts with so many new cases.
+FIRST_CASES = 20
 #: A new case is drawn after so many changed ones that the class or the assumptions refuse.
 ATTEMPTS = 20
 #: So many other labels are tried for a point that has been added or moved.
@@ -57,10 +63,13 @@ class _Search:
         self._sampler, self._rng, self._tally = sampler, sampler.rng, sampler.tally
         self._claims = sampler.candidate.claims
         self._rungs = rungs
-        self._weights = list(accumulate(map(by_cost, self._rungs)))
+        self._weights = list(accumulate(by_cost(rung) * rung.cost**-THRIFT for rung in rungs))
         self._leads = Leads(sampler.task.leads, self._tally.leads, self._rng)
         self._domain = sampler.domain(rungs)
-        self._new_cases_due = 0 if self._leads else FIRST_CASES
+        self._new_cases_due = 0 if self._leads.aims else FIRST_CASES
+        #: What the games are being played for, and the cost of those played for each aim.
+        self._aim: Aim | None = None
+        self._spent = Counter[Aim | None]()
 
     def run(self) -> None:
         while self._sampler.has_more():
@@ -72,8 +81,10 @@ class _Search:
 
     def _step(self) -> None:
         self._new_cases_due -= 1
-        goes_on = self._leads and self._new_cases_due < 0 and not self._rng.chance(NEW_SHARE)
-        played = (self._play_changed() if goes_on else None) or self._play_new()
+        aims = [aim for aim in SHARES if aim in self._leads.aims and self._new_cases_due < 0]
+        self._aim = min([*aims, None], key=lambda aim: self._spent[aim] / SHARES[aim])
+        self._spent[self._aim] += 1  # so that an aim which yields no game gives way too
+        played = (self._aim and self._play_changed(self._aim)) or self._play_new()
         is_noisy = self._claims.contract != TRUTHFUL
         if played and played.finished and is_noisy and self._rng.chance(THRESHOLD_SHARE):
             self._play_at_threshold(played)
@@ -86,9 +97,9 @@ class _Search:
         rows, habits = rows_of(problem.points, target.labels), self._rng.getrandbits(31)
         return self._play(case, Draft(rows, problem.k, problem.seed, (), habits), rung, 0)
 
-    def _play_changed(self) -> RefereedGame | None:
+    def _play_changed(self, aim: Aim) -> RefereedGame | None:
         for _ in range(ATTEMPTS):
-            lead = self._leads.choose()
+            lead = self._leads.choose(aim)
             draft = lead.draft(keep_replies=self._rng.chance(SAME_REPLIES_SHARE))
             mutate(draft, self._rng, self._domain)
             if played := self._try(draft, lead.generation + 1):
@@ -119,8 +130,9 @@ class _Search:
     def _play(self, case: Case, draft: Draft, rung: Rung, generation: int) -> RefereedGame:
         journal.grace = grace_for(rung.seconds)
         played = self._sampler.referee(case, draft.teacher(), seconds=self._sampler.seconds_a_game)
+        self._spent[self._aim] += (cost := cost_of(played, tracer.latest))
         if played.finished and not played.breaches:
-            self._leads.enter(played, tracer.latest, draft.habits, generation)
+            self._leads.enter(played, tracer.latest, cost, draft.habits, generation)
         self._sampler.count(played)
         self._tally.keep_to_repeat(played)
         return played
