@@ -17,7 +17,7 @@ from clusterproof.views.games import game_lines
 from clusterproof.views.text import Line, Span, plain
 
 WIDTH = 100
-_MAKE_UP_POINTS = EngineName.FEEDBACK, EngineName.HYPOTHESIS
+_MAKE_UP_POINTS = EngineName.FIGURES, EngineName.FEEDBACK, EngineName.HYPOTHESIS
 
 
 def describe(item: Report | Result | Transcript) -> str:

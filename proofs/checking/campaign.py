@@ -43,6 +43,8 @@ LEAST_OVERTIME = 20
 TOP_UPS = 8
 #: Once the author has a bug to look at, the other claims get only this share of the budget more.
 AFTER_A_FAILURE = 1 / 100
+#: A job that is still running so long after that is abandoned.
+STRAGGLING_SECONDS = 0.03
 #: Shrinking may take this share of the budget, and at least these seconds.
 SHRINKING_SHARE, LEAST_SHRINKING = 0.5, 2
 #: About so many of the workers' games are played again in another process.
@@ -180,23 +182,19 @@ class Campaign:
                     self._take(ready[0].result())
                 elif len(running) < self._pool.size and (job := self._next(waiting)):
                     queue.append(self._pool.submit(job))
-                elif not queue:
+                elif not queue or self._is_overdue():
                     return
                 else:
-                    self._wait(running)
+                    seconds = STRAGGLING_SECONDS if self._has_failed() else PROGRESS_SECONDS
+                    wait(running, timeout=seconds, return_when=FIRST_COMPLETED)
                     self._report_progress()
+
+    def _is_overdue(self) -> bool:
+        """Whether a failure has been waiting to be reported for as long as the others are given."""
+        return self._sampling and self._has_failed() and self._seconds_left() < -STRAGGLING_SECONDS
 
     def _next(self, waiting: Iterator[Job[Tally]]) -> Job[Tally] | None:
         return None if self._has_failed() and self._seconds_left() < 0 else next(waiting, None)
-
-    def _wait(self, running: Sequence[Future[Outcome[Tally]]]) -> None:
-        seconds = PROGRESS_SECONDS
-        if self._has_failed() and self._sampling:
-            if (left := self._seconds_left()) > 0:
-                seconds = min(seconds, left)
-            else:
-                self._pool.hurry()
-        wait(running, timeout=seconds, return_when=FIRST_COMPLETED)
 
     def _has_failed(self) -> bool:
         return bool(self._tally.refuting) or self._tally.has_endless_game

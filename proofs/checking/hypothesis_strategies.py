@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.checking.generators.domain import Domain
+from clusterproof.proofs.checking.generators.figures import AsCase
 from clusterproof.proofs.checking.judge.candidate import Case
 from clusterproof.spec.concepts.concept_class import ConceptClass, Size, as_concepts
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL, Contract, is_by_quorum
 from clusterproof.spec.errors import InputError, whole
 from clusterproof.spec.partition import Indices, Partition
-from clusterproof.spec.points import Points
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Reply
 
@@ -78,13 +78,10 @@ def extended_cases(
     concepts: ConceptClass,
     sizes: Sequence[Size],
     domain: Domain,
-    as_case: Callable[[Points, Partition, int, int], Case | None],
+    as_case: AsCase,
     **options: Any,
 ) -> Case:
-    """`cases` up to one of these sizes, with further points that Hypothesis makes up itself.
-
-    `as_case(points, target, k, seed)` says which of those the class allows.
-    """
+    """`cases` up to one of these sizes, with further points that Hypothesis makes up itself."""
     m, dim, k = draw(st.sampled_from(sizes))
     case = draw(cases(concepts, max_points=m, max_dim=dim, max_k=k, **options))
     numbers = st.integers(-9, 9) | st.sampled_from(domain.landmarks)

@@ -19,7 +19,7 @@ from clusterproof.proofs.checking.engines.hypothesis_games import (
     hypothesis_share,
     own_cases,
 )
-from clusterproof.proofs.checking.engines.random_games import random_games
+from clusterproof.proofs.checking.engines.random_games import random_games, regular_games
 from clusterproof.proofs.checking.engines.size_ramp import size_ramp
 from clusterproof.proofs.checking.engines.small_games import top_up, warm_up
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_share
@@ -48,7 +48,8 @@ FIRST_CLIMB_SHARE = 1 / 100
 ROTA = {
     EngineName.FEEDBACK: 11,
     EngineName.SIZES: 7,
-    EngineName.RANDOM: 6,
+    EngineName.RANDOM: 4,
+    EngineName.FIGURES: 3,
     EngineName.OWN_CASES: 5,
     EngineName.EXHAUSTIVE: 3,
     EngineName.CHAINS: 2,
@@ -58,6 +59,7 @@ ROTA = {
 _SAMPLERS: Mapping[EngineName, Engine] = {
     EngineName.FEEDBACK: feedback_games,
     EngineName.RANDOM: random_games,
+    EngineName.FIGURES: regular_games,
     EngineName.OWN_CASES: own_cases,
     EngineName.HYPOTHESIS: hypothesis_games,
     EngineName.SYMBOLIC: symbolic_share,
@@ -65,9 +67,9 @@ _SAMPLERS: Mapping[EngineName, Engine] = {
 #: For a fixed scope, sizes grow until one game runs so many lines of Python for each game that is
 #: asked for, within these limits. A chain may run twice as many.
 LINES_A_GAME, FEWEST_LINES, MOST_LINES = 1500, 100_000, 5_000_000
-#: The shares of a fixed scope's games that go to Hypothesis and to the search with feedback. The
-#: rest are random.
-HYPOTHESIS_SHARE, FEEDBACK_SHARE = 0.03, 0.5
+#: The shares of a fixed scope's games that go to Hypothesis, to the search with feedback and to
+#: regular figures. The rest are random.
+HYPOTHESIS_SHARE, FEEDBACK_SHARE, FIGURES_SHARE = 0.03, 0.45, 0.1
 #: The games that the symbolic teacher, and a user's own strategy, add for each that is asked for.
 SYMBOLIC_EXTRA, OWN_CASES_EXTRA = 0.01, 0.25
 #: A fixed scope is cut into jobs of so many games, whatever the number of workers.
@@ -165,6 +167,7 @@ class JobPlan:
                 seconds=self._seconds(left()),
                 rungs=list(tally.rungs),
                 impatient=tally.has_endless_game,
+                until_refuted=not tally.refuting,
                 leads=dict(tally.leads) if name is EngineName.FEEDBACK else {},
             )
             yield self.run(_SAMPLERS[name], task)
@@ -182,9 +185,8 @@ class JobPlan:
         ladders = [ladder for ladder in self.handle.ladders if ladder not in tally.climbed]
         allowance = GAME_SHARE * self.effort.budget
         engine = partial(size_ramp, ladders=ladders, allowance=allowance, by_clock=True)
-        return self.run(
-            engine, Task((self.effort.seed, index), seconds=seconds, rungs=[*tally.rungs])
-        )
+        task = Task((self.effort.seed, index), seconds=seconds, rungs=list(tally.rungs))
+        return self.run(engine, replace(task, until_refuted=not tally.refuting))
 
     def _chaining(self, tally: Tally) -> Turns:
         """The one job of long chains, once the learner has coped with the size of its trials."""
@@ -202,7 +204,7 @@ class JobPlan:
         """The games that were asked for, shared among the engines, and the few that are added."""
         games = self.effort.games or 0
         drawn = math.ceil(HYPOTHESIS_SHARE * games)
-        changed = math.floor(FEEDBACK_SHARE * games)
+        changed, regular = math.floor(FEEDBACK_SHARE * games), math.floor(FIGURES_SHARE * games)
         long_runs = max(FEEDBACK_GAMES_A_JOB, math.ceil(changed / FEEDBACK_JOBS))
         # A cache that an earlier job has filled would change the branches that the learner takes.
         for job in self._split(feedback_games, changed, long_runs, rungs):
@@ -212,7 +214,8 @@ class JobPlan:
         if self.handle.has_own_cases:
             own = math.ceil(OWN_CASES_EXTRA * games)
             yield from self._split(own_cases, own, max(own, GAMES_A_JOB), rungs)
-        yield from self.random(games - drawn - changed, rungs)
+        yield from self._split(regular_games, regular, GAMES_A_JOB, rungs)
+        yield from self.random(games - drawn - changed - regular, rungs)
         symbolic = round(SYMBOLIC_EXTRA * games)
         yield from self._split(symbolic_share, symbolic, SYMBOLIC_GAMES_A_JOB, rungs)
 

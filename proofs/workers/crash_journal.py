@@ -11,8 +11,6 @@ from typing import IO, Any, NamedTuple
 
 SIZE = 1 << 26
 _HEADER = struct.Struct("QQd?")  # a count of writes, where the notes end, the grace, and `warm`
-#: The last byte is the only one that the supervisor writes.
-_HURRY = SIZE - 1
 
 
 class Pulse(NamedTuple):
@@ -63,7 +61,7 @@ class Journal:
     def note(self, item: object) -> int:
         """Append a note, unless the journal is full, and return the position after it."""
         data = pickle.dumps(item)
-        if (end := self._end + len(data)) <= _HURRY:
+        if (end := self._end + len(data)) <= SIZE:
             self._map[self._end : end] = data
             self._end = end
         self.beat()
@@ -73,15 +71,6 @@ class Journal:
         """Forget the notes after `position`, or all of them."""
         self._end = position
         self.beat()
-
-    @property
-    def hurried(self) -> bool:
-        """Whether the supervisor has asked the job to end soon, with what it has."""
-        return bool(self._map[_HURRY])
-
-    @hurried.setter
-    def hurried(self, value: bool) -> None:
-        self._map[_HURRY] = value
 
     def pulse(self) -> Pulse:
         """The writer's signs of life, as of its last write."""

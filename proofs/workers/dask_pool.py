@@ -123,9 +123,6 @@ class DaskPool:
         if task := self._tasks.pop(future, None):
             task.release()
 
-    def hurry(self) -> None:
-        """Jobs on other machines run to their own deadlines."""
-
     def close(self) -> None:
         self._closed.set()
         for future in list(self._tasks):

@@ -31,9 +31,6 @@ class Pool(Protocol):
     def abandon(self, future: Future[Outcome[T]]) -> None:
         """Stop a job that is no longer wanted, whether or not it has started."""
 
-    def hurry(self) -> None:
-        """Ask the running jobs to end soon, with what they have. They need not hear it."""
-
     def close(self) -> None:
         """End every job and every worker."""
 
@@ -77,10 +74,6 @@ class LocalPool:
     def abandon(self, future: Future[Outcome[T]]) -> None:
         if not future.cancel() and (unwanted := self._unwanted.get(future)):
             unwanted.set()
-
-    def hurry(self) -> None:
-        for worker in self._workers:
-            worker.hurry()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -138,7 +138,7 @@ class Worker:
         try:
             if job.fresh and self._used:
                 self._connection.send_bytes(START_AFRESH)
-            self._used, self._journal.hurried = True, False
+            self._used = True
             self._connection.send_bytes(payload)
             watchdog = Watchdog(self._tree, self._journal, job.patience, job.warm_up)
             while not (failure := "was cancelled" if cancelled() else self._trouble(watchdog)):
@@ -165,11 +165,6 @@ class Worker:
     def is_running_with(self, hash_seed: int) -> bool:
         """Whether a job with this hash seed can start at once."""
         return self._process is not None and self._hash_seed == hash_seed
-
-    def hurry(self) -> None:
-        """Ask the running job, if there is one, to end soon."""
-        with self._lock:
-            self._journal.hurried = True
 
     def _has_strays(self) -> bool:
         """Whether the last jobs left processes behind, which only a full restart would end."""

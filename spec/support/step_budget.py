@@ -4,8 +4,25 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from clusterproof.spec.errors import TooLarge
+
+#: The share of its steps that a search gets under `quick_refusals`.
+QUICK_SHARE = 0.002
+_patience = ContextVar("patience", default=1.0)
+
+
+@contextmanager
+def quick_refusals() -> Iterator[None]:
+    """Make searches give up early, for a caller with many questions and no need of any one."""
+    token = _patience.set(QUICK_SHARE)
+    try:
+        yield
+    finally:
+        _patience.reset(token)
 
 
 class BudgetSpent(Exception):
@@ -22,7 +39,7 @@ class StepBudget:
     def __init__(
         self, limit: float = math.inf, *, seconds: float = math.inf, refusal: str = ""
     ) -> None:
-        self.limit, self.used = limit, 0.0
+        self.limit, self.used = limit * (_patience.get() if refusal else 1), 0.0
         self.deadline = time.monotonic() + seconds
         self._refusal = refusal
 

@@ -14,7 +14,7 @@ from itertools import product
 from typing import NamedTuple
 
 from clusterproof.impl.teachers.strategies import Preference
-from clusterproof.proofs.checking.engines.engine import Task, is_past
+from clusterproof.proofs.checking.engines.engine import Task
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.generators.draw import ORDERS
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
@@ -97,7 +97,7 @@ def _trials(sampler: Sampler, rung: Rung) -> Iterator[_Trial]:
     for backwards in (False, True):
         case = _one_cluster(sampler, rung.size._replace(m=TRIAL_POINTS), backwards)
         for order, swap in product(ORDERS, (False, True)):
-            if not case or is_past(sampler.deadline):
+            if not case or sampler.is_over():
                 break
             teacher = Preference(order, splits_first=False, swap=swap)
             journal.grace = grace_for(rung.seconds)
@@ -153,5 +153,5 @@ def _lengthen(
         before, seconds = cost, time.monotonic() - start
         cost = seconds if by_clock else lines()
         expected = cost * max(LEAST_GROWTH, cost / before)
-        if not played.finished or journal.hurried or expected > allowance:
+        if not played.finished or expected > allowance:
             return

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import Any
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.tally import Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import tracer
-from clusterproof.proofs.workers.worker_main import journal, keep
+from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.support.user_code import is_ours
 
 
@@ -26,6 +25,8 @@ class Task:
     rungs: Sequence[Rung] = ()
     #: Whether a game is known to have had no end, so that no other need be waited for.
     impatient: bool = False
+    #: Whether to end at the first refutation, so that it is reported without delay.
+    until_refuted: bool = False
     #: What earlier jobs have left in `Tally.leads`.
     leads: Mapping[Hashable, Any] = field(default_factory=dict)
 
@@ -45,11 +46,6 @@ def run_engine(candidate: Candidate, engine: Engine, task: Task | None = None) -
         engine(candidate, task or Task(), tally)
     tally.lines, tally.arcs = tracer.lines, set(tracer.arcs)
     return tally
-
-
-def is_past(deadline: float) -> bool:
-    """Whether time is up, by the clock or because the campaign has found what it was after."""
-    return time.monotonic() > deadline or journal.hurried
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any
 
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.engines.engine import Task, is_past, keeping_breaches
+from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.engines.random_games import random_games
 from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.generators.draw import draw_teacher
@@ -50,7 +50,7 @@ def hypothesis_games(candidate: Candidate, task: Task, tally: Tally) -> None:
     cases = strategies.extended_cases(
         claims.concepts,
         [rung.size for rung in rungs],
-        sampler.domain(rungs),
+        sampler.domain,
         sampler.unsampled,
         distinct=distinct_points in claims.assuming,
         contract=claims.contract,
@@ -69,7 +69,7 @@ def own_cases(candidate: Candidate, task: Task, tally: Tally) -> None:
     tally.engine = EngineName.OWN_CASES
     sampler, claims = Sampler(candidate, task, tally, "own cases", task.seed), candidate.claims
     _play(sampler, claims.cases, lambda drawn: _as_case(drawn, claims), "the strategy in cases=")
-    if not (tally.counts[Count.GAMES] or tally.breaches or journal.hurried):
+    if not (tally.counts[Count.GAMES] or tally.breaches):
         raise Undecided(
             "no game was finished on the strategy in cases=: it gave no case, or the assumptions "
             "ruled out each one, or the learner refused it"
@@ -126,7 +126,7 @@ def _play(sampler: Sampler, strategy: Any, as_case: Callable[[Any], Case], sourc
             raise _Enough from error
         leave_game()
         has_begun = tally.engines[tally.engine] > 0
-        if tally.engines[tally.engine] >= task.games or (has_begun and is_past(sampler.deadline)):
+        if tally.engines[tally.engine] >= task.games or (has_begun and sampler.is_over()):
             raise _Enough
         if played is None:
             hypothesis.reject()

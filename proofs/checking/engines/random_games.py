@@ -30,6 +30,18 @@ def random_games(candidate: Candidate, task: Task, tally: Tally) -> None:
     sampler.spend(task.rungs, by_cost, partial(_visit, sampler))
 
 
+def regular_games(candidate: Candidate, task: Task, tally: Tally) -> None:
+    """Play regular figures at the task's sizes, or random cases where the class takes none."""
+    tally.engine = EngineName.FIGURES
+    sampler = Sampler(candidate, task, tally, "figures", task.seed)
+
+    def visit(rung: Rung) -> None:
+        if case := sampler.draw_regular(rung) or sampler.draw_near(rung):
+            sampler.play(case, grace_for(rung.seconds), seconds=sampler.seconds_a_game)
+
+    sampler.spend(task.rungs, by_cost, visit)
+
+
 def by_cost(rung: Rung) -> float:
     """How often a size is drawn."""
     return float(rung.cost**COST_POWER * min(rung.size.m, FEW_POINTS) ** 2)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.engines.engine import Task, is_past, keeping_breaches
+from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.generators.domain import Domain, domain_of
 from clusterproof.proofs.checking.generators.draw import (
     dice_for,
@@ -16,6 +17,7 @@ from clusterproof.proofs.checking.generators.draw import (
     draw_size,
     draw_teacher,
 )
+from clusterproof.proofs.checking.generators.figures import regular_case, regular_size
 from clusterproof.proofs.checking.generators.situations import situations
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame, play_refereed
@@ -26,6 +28,7 @@ from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Points
+from clusterproof.spec.support.step_budget import quick_refusals
 
 #: A game may take this many times as long as its size has taken before, until it counts as a hang.
 SLOWDOWN = 100
@@ -68,7 +71,12 @@ class Sampler:
         counts, games = self.tally.counts, self.task.games
         played = counts[Count.GAMES] + counts[Count.SYMBOLIC] + counts[Count.UNFINISHED]
         ruled_out = counts[Count.REJECTED] + counts[Count.REFUSED]
-        return played < games and ruled_out < ATTEMPTS * games and not is_past(self.deadline)
+        return played < games and ruled_out < ATTEMPTS * games and not self.is_over()
+
+    def is_over(self) -> bool:
+        """Whether time is up, or the task has found what it was after."""
+        has_found = self.task.until_refuted and bool(self.tally.refuting)
+        return has_found or time.monotonic() > self.deadline
 
     def spend(
         self, rungs: Sequence[Rung], weight: Callable[[Rung], float], visit: Callable[[Rung], None]
@@ -94,6 +102,11 @@ class Sampler:
         size = draw_size(self.candidate, self.rng, rung.size)
         return self.draw(size, hard=self.rng.chance(HARD_SHARE))
 
+    def draw_regular(self, rung: Rung) -> Case | None:
+        """A case on a regular figure, of the rung's size or less."""
+        size = regular_size(self.candidate.claims.concepts, self.rng, rung.size)
+        return regular_case(size, self.domain, self.rng, self.unsampled)
+
     def draw(self, size: Size, hard: bool) -> Case | None:
         """A case of about this size, or None if the assumptions rule out the one that came."""
         leave_game()
@@ -108,11 +121,13 @@ class Sampler:
         journal.grace = 0
         journal.rewind()
         journal.note(ASKING_THE_CLASS)
-        return self.candidate.case_of(target, points=points, **fields)
+        with quick_refusals():
+            return self.candidate.case_of(target, points=points, **fields)
 
-    def domain(self, rungs: Sequence[Rung]) -> Domain:
-        """The kind of point that the class's samples have, at the largest of these sizes."""
-        sizes = sorted({rung.size for rung in rungs if rung.size.m <= DOMAIN_POINTS})
+    @cached_property
+    def domain(self) -> Domain:
+        """The kind of point that the class's samples have."""
+        sizes = sorted({rung.size for rung in self.task.rungs if rung.size.m <= DOMAIN_POINTS})
         cases = (self.draw(size, hard=False) for size in sizes[-DOMAIN_SAMPLES:])
         samples = (problem.points for problem, _ in filter(None, cases))
         return domain_of(self.candidate.claims.concepts, samples, self.rng.constants)

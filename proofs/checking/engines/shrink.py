@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -21,7 +22,7 @@ from clusterproof.spec.partition import Partition
 from clusterproof.spec.points import Number, Points
 from clusterproof.spec.replies import named_points
 from clusterproof.spec.support.stand_ins import portable
-from clusterproof.spec.support.step_budget import BudgetSpent, StepBudget
+from clusterproof.spec.support.step_budget import BudgetSpent, StepBudget, quick_refusals
 from clusterproof.spec.transcript import Transcript
 
 #: Effort is counted in rounds, so the result is the same on every machine. Handling so many
@@ -35,6 +36,10 @@ POINTS_FOR_OTHER_TEACHERS = 40
 POINTS_FOR_PAIRS = 12
 #: How often one number is made simpler in a pass. Square roots bring any down in fewer steps.
 STEPS_A_NUMBER = 12
+
+#: Under a time limit, shrinking also ends once so many seconds and so many attempts have passed
+#: without a game of fewer points, axes or rounds.
+PATIENT_SECONDS, PATIENT_ATTEMPTS = 0.4, 60
 
 #: For each round, a point of each cluster that its reply names.
 Script = list[tuple[int, ...]]
@@ -56,7 +61,18 @@ class _Shrinker:
         self.skip = {each.name for each in candidate.claims.invariants} - {name}
         self.budget = StepBudget(MAX_EFFORT, seconds=seconds)
         self.rng, self.fresh_cases = dice_for(candidate, "shrink"), FRESH_CASES
+        self._is_timed, self._size = seconds < math.inf, (0, 0, 0)
         self._adopt(game)
+
+    def _mind_patience(self) -> None:
+        """Raise `BudgetSpent` if the user has waited long enough for no gain."""
+        size = *self.complexity.case[:2], self.complexity.queries
+        if size != self._size:
+            self._size, self._gained_at, self._in_vain = size, time.monotonic(), 0
+        self._in_vain += 1
+        is_late = self._is_timed and time.monotonic() - self._gained_at > PATIENT_SECONDS
+        if is_late and self._in_vain > PATIENT_ATTEMPTS:
+            raise BudgetSpent
 
     def _adopt(self, game: Transcript) -> None:
         assert game.target is not None
@@ -116,7 +132,9 @@ class _Shrinker:
         points = points or self.points
         self.budget.spend(1 + len(points) * len(points[0]) / CELLS_A_ROUND)
         like, target = self.best.problem, target or self.target
-        case = self.candidate.case(like, target, points=points, **changes)
+        self._mind_patience()
+        with quick_refusals():
+            case = self.candidate.case(like, target, points=points, **changes)
         if not case or complexity(Transcript(*case, ())).case > self.complexity.case:
             return False
         teachers = [naming(self.script if script is None else script), first]

@@ -15,7 +15,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import takewhile
 
-from clusterproof.proofs.checking.engines.engine import Task, is_past
+from clusterproof.proofs.checking.engines.engine import Task
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.engines.small_games import warm_up
 from clusterproof.proofs.checking.judge.candidate import Candidate
@@ -70,7 +70,7 @@ def size_ramp(
             tally.climbed.remove(climb.ladder)
         else:
             climbs.remove(climb)
-        if is_past(sampler.deadline):
+        if sampler.is_over():
             return
 
 

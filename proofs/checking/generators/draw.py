@@ -7,7 +7,6 @@ from clusterproof.impl.teachers.strategies import Preference
 from clusterproof.impl.teachers.turn import Teacher, Turn
 from clusterproof.proofs.checking.generators.code_constants import constants_in
 from clusterproof.proofs.checking.generators.domain import allows_k
-from clusterproof.proofs.checking.generators.thresholds import rounding_sizes
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
@@ -28,7 +27,7 @@ RANDOM_TEACHER_SHARE = 0.35
 def dice_for(candidate: Candidate, *seed: object) -> Dice:
     """Dice that depend on nothing but `seed` and the learner's code."""
     rng = Dice(repr(seed))
-    rng.constants = constants_in(candidate.code) + rounding_sizes(candidate.claims.contract)
+    rng.constants = constants_in(candidate.code)
     return rng
 
 

@@ -99,6 +99,30 @@ class _Editor:
         points = (self._along(row.point, row.point, head, unit * (i + 1)) for i in range(count))
         self.draft.add(self._place(), points, row.label)
 
+    def double(self) -> None:
+        """A copy of the whole case beside it, so that whatever it costs the learner comes twice."""
+        rng, draft, axis = self.rng, self.draft, self._axis()
+        rows, values = draft.rows, [row.point[axis] for row in draft.rows]
+        width = max(values) - min(values) + 1
+        if self.domain.alphabet:  # there is no room on an axis, so the two differ on a new one
+            self._map_points(lambda point: (*point, self.domain.alphabet[0]))
+            axis, width = -1, self.domain.alphabet[-1] - self.domain.alphabet[0]
+        step = rng.choice((width, width, Fraction(1, 2)))
+        first_label = rng.choice((0, draft.new_label(), draft.new_label()))
+        first_name = 1 + max(row.name for row in rows)
+        for point, label, name in draft.rows[:]:
+            moved = [*point]
+            moved[axis] = self.domain.fitted(moved[axis] + step)
+            draft.rows.append(Row(tuple(moved), first_label + label, first_name + name))
+        copied = (tuple(first_name + name for name in named) for named in draft.script)
+        draft.script = [*draft.script, *copied]
+
+    def tidy(self) -> None:
+        """Replace the values on an axis by their ranks: a plainer case, and quicker to play."""
+        axis = self._axis()
+        values = sorted({row.point[axis] for row in self.draft.rows})
+        self._map_axis(axis, {x: rank for rank, x in enumerate(values)}.__getitem__)
+
     def move_point(self) -> None:
         at = self.rng.randrange(len(rows := self.draft.rows))
         rows[at] = rows[at]._replace(point=self._related(self.rng.choice((rows[at], self._row()))))
@@ -205,6 +229,8 @@ class _Editor:
 _ODDS = {
     _Editor.add_point: 8,
     _Editor.add_run: 2,
+    _Editor.double: 1,
+    _Editor.tidy: 1,
     _Editor.move_point: 6,
     _Editor.drop_points: 3,
     _Editor.stretch: 2,
@@ -215,7 +241,7 @@ _ODDS = {
     _Editor.part_all: 1,
     _Editor.change_k: 2,
     _Editor.reorder: 2,
-    _Editor.change_seed: 1,
+    _Editor.change_seed: 2,
     _Editor.change_teacher: 5,
     _Editor.change_reply: 3,
 }

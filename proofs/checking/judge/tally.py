@@ -69,6 +69,7 @@ class EngineName(StrEnum):
     SIZES = auto()
     CHAINS = auto()
     RANDOM = auto()
+    FIGURES = auto()
     FEEDBACK = auto()
     HYPOTHESIS = auto()
     OWN_CASES = auto()

@@ -8,13 +8,13 @@ an invariant could tell them apart by how the game got there.
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.checking.engines.engine import is_past
 from clusterproof.proofs.checking.engines.exhaustive.learner_copies import forker
 from clusterproof.proofs.checking.judge.derived_key import derived_key
 from clusterproof.proofs.checking.judge.journalled_learner import JournalledLearner, announce
@@ -162,7 +162,7 @@ class Search:
                 player = None
                 continue
             reply, self._alive = frame.edge
-            if is_past(self.deadline):
+            if time.monotonic() > self.deadline:
                 raise Unfinished("exploring ran out of time")
             if player is None:
                 player = self._replay()

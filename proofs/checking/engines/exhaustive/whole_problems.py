@@ -11,7 +11,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from clusterproof.impl.version_space import VersionSpace
-from clusterproof.proofs.checking.engines.engine import Task, is_past, keeping_breaches
+from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.engines.exhaustive.explore import (
     MAX_REPLAYS,
     Exploration,
@@ -91,7 +91,7 @@ def _explored(
         journal.rewind()
         with keeping_breaches(tally):
             try:
-                if is_past(deadline) or tally.has_endless_game:
+                if time.monotonic() > deadline or tally.has_endless_game:
                     raise TooLarge
                 targets = _assumed_targets(candidate, problem)
                 if targets and (

@@ -17,7 +17,7 @@ from clusterproof.spec.replies import named_points
 
 #: A lead is chosen in proportion to the share of its bound that it used, to this power, and to its
 #: cost, to that one. At −1 each would get the same time.
-SLACK_POWER, COST_POWER = 6, -1.5
+SLACK_POWER, COST_POWER = 6, -1.1
 #: After so many changes that did not improve on it, a lead is chosen half as often.
 PATIENCE = 20
 #: Weighing the leads takes as long as a game, so this many are chosen at once.

@@ -6,32 +6,48 @@ It asks a class for nothing but `contains`, so it reaches cases that `sample` ne
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
 from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
-from clusterproof.proofs.checking.engines.feedback.leads import Leads, cost_of
+from clusterproof.proofs.checking.engines.feedback.leads import ROUNDS_TO_START, Leads, cost_of
 from clusterproof.proofs.checking.engines.feedback.novelty import Aim
 from clusterproof.proofs.checking.engines.random_games import by_cost
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.generators.domain import allows_k
 from clusterproof.proofs.checking.generators.drafts import Draft, rows_of
+from clusterproof.proofs.checking.generators.hindsight import Offers, against_a_guess, at_threshold
 from clusterproof.proofs.checking.generators.mutations import mutate
-from clusterproof.proofs.checking.generators.thresholds import at_threshold
+from clusterproof.proofs.checking.generators.rounding import rounding_sizes
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
+from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.errors import TooLarge
+from clusterproof.spec.invariants import Pure
 from clusterproof.spec.partition import Partition
+from clusterproof.spec.transcript import Transcript
 
 #: A larger case is too dear to change a point at a time, and is left to random games.
 MAX_POINTS, MAX_COORDINATES = 600, 3000
-#: How the work is shared among the aims, and new cases, which have none.
-SHARES = {Aim.SLACK: 9, Aim.BRANCH: 5, Aim.LENGTH: 3, None: 3}
+#: How the work is shared among changes for each aim, new cases, and targets chosen in hindsight.
+NEW_CASES, GUESSES, THRESHOLDS = "new cases", "guesses", "thresholds"
+SHARES: Mapping[str, int] = {
+    Aim.SLACK: 10,
+    Aim.BRANCH: 5,
+    Aim.LENGTH: 2,
+    NEW_CASES: 3,
+    GUESSES: 3,
+    THRESHOLDS: 5,
+}
+#: The share of new cases that are regular figures.
+REGULAR_SHARE = 0.4
+#: A learner that halves its clusters meets a size if it is given these multiples of it.
+HALVINGS = (2, 2, 4)
 #: Random games have the large sizes, so new cases here prefer cheap ones by this power more.
 THRIFT = 0.5
 #: A search with no leads starts with so many new cases.
@@ -42,8 +58,6 @@ ATTEMPTS = 20
 OTHER_LABELS = 3
 #: The share of changed cases that keep their replies, as far as those are legal.
 SAME_REPLIES_SHARE = 0.6
-#: Under a noisy contract, the share of games that are followed by one at the threshold.
-THRESHOLD_SHARE = 0.3
 
 
 def feedback_games(candidate: Candidate, task: Task, tally: Tally) -> None:
@@ -65,11 +79,14 @@ class _Search:
         self._rungs = rungs
         self._weights = list(accumulate(by_cost(rung) * rung.cost**-THRIFT for rung in rungs))
         self._leads = Leads(sampler.task.leads, self._tally.leads, self._rng)
-        self._domain = sampler.domain(rungs)
         self._new_cases_due = 0 if self._leads.aims else FIRST_CASES
-        #: What the games are being played for, and the cost of those played for each aim.
-        self._aim: Aim | None = None
-        self._spent = Counter[Aim | None]()
+        self._work: dict[str, Callable[[], object]] = {NEW_CASES: self._play_new}
+        if any(isinstance(each, Pure) for each in self._claims.invariants):
+            self._work[GUESSES] = self._play_against_a_guess
+        if self._claims.contract != TRUTHFUL:
+            self._work[THRESHOLDS] = self._play_at_threshold
+        #: The kind of work in hand, and the cost of the games of each kind so far.
+        self._kind, self._spent = NEW_CASES, Counter[str]()
 
     def run(self) -> None:
         while self._sampler.has_more():
@@ -80,18 +97,23 @@ class _Search:
                     self._tally.counts[Count.REFUSED] += 1
 
     def _step(self) -> None:
+        """Do the kind of work that is furthest behind its share."""
         self._new_cases_due -= 1
-        aims = [aim for aim in SHARES if aim in self._leads.aims and self._new_cases_due < 0]
-        self._aim = min([*aims, None], key=lambda aim: self._spent[aim] / SHARES[aim])
-        self._spent[self._aim] += 1  # so that an aim which yields no game gives way too
-        played = (self._aim and self._play_changed(self._aim)) or self._play_new()
-        is_noisy = self._claims.contract != TRUTHFUL
-        if played and played.finished and is_noisy and self._rng.chance(THRESHOLD_SHARE):
-            self._play_at_threshold(played)
+        kinds = [*self._work, *sorted(self._leads.aims)] if self._new_cases_due < 0 else [NEW_CASES]
+        self._kind = kind = min(kinds, key=lambda each: self._spent[each] / SHARES[each])
+        self._spent[kind] += ROUNDS_TO_START  # work that yields no game gives way too
+        if isinstance(kind, Aim):
+            self._play_changed(kind)
+        else:
+            self._work[kind]()
 
     def _play_new(self) -> RefereedGame | None:
         (rung,) = self._rng.choices(self._rungs, cum_weights=self._weights)
-        if not (case := self._sampler.draw_near(rung)):
+        regular = self._rng.chance(REGULAR_SHARE) and self._sampler.draw_regular(rung)
+        return self._play_drawn(regular or self._sampler.draw_near(rung), rung)
+
+    def _play_drawn(self, case: Case | None, rung: Rung) -> RefereedGame | None:
+        if not case:
             return None
         problem, target = case
         rows, habits = rows_of(problem.points, target.labels), self._rng.getrandbits(31)
@@ -101,14 +123,34 @@ class _Search:
         for _ in range(ATTEMPTS):
             lead = self._leads.choose(aim)
             draft = lead.draft(keep_replies=self._rng.chance(SAME_REPLIES_SHARE))
-            mutate(draft, self._rng, self._domain)
+            mutate(draft, self._rng, self._sampler.domain)
             if played := self._try(draft, lead.generation + 1):
                 return played
         return None
 
-    def _play_at_threshold(self, played: RefereedGame) -> None:
+    def _play_against_a_guess(self) -> None:
+        is_kept = Aim.BRANCH in self._leads.aims and self._rng.chance(0.5)
+        played = self._play_changed(Aim.BRANCH) if is_kept else self._play_new()
+        self._play_in_hindsight(played, against_a_guess)
+
+    def _play_at_threshold(self) -> None:
+        """Often on as many points as lead to a cluster whose quorum floats would get wrong."""
+        rng, sizes = self._rng, rounding_sizes(self._claims.contract)
+        m = rng.choice(sizes) * rng.choice(HALVINGS) if sizes and rng.chance(0.5) else 0
+        if m and (rungs := [each for each in self._rungs if each.size.m >= m]):
+            rung = min(rungs, key=lambda each: each.cost)
+            case = self._sampler.draw(rung.size._replace(m=m), hard=rng.chance(0.7))
+            self._play_in_hindsight(self._play_drawn(case, rung), at_threshold)
+        else:
+            self._play_in_hindsight(self._play_new(), at_threshold)
+
+    def _play_in_hindsight(
+        self, played: RefereedGame | None, offers: Callable[[Transcript, Dice], Offers]
+    ) -> None:
+        if not (played and played.finished):
+            return
         problem, habits = played.problem, self._rng.getrandbits(31)
-        for labels, script in at_threshold(problem, played.target, played.rounds, self._rng):
+        for labels, script in offers(played.game, self._rng):
             draft = Draft(rows_of(problem.points, labels), problem.k, problem.seed, script, habits)
             if not self._sampler.has_more() or self._try(draft, 0):
                 return
@@ -130,7 +172,7 @@ class _Search:
     def _play(self, case: Case, draft: Draft, rung: Rung, generation: int) -> RefereedGame:
         journal.grace = grace_for(rung.seconds)
         played = self._sampler.referee(case, draft.teacher(), seconds=self._sampler.seconds_a_game)
-        self._spent[self._aim] += (cost := cost_of(played, tracer.latest))
+        self._spent[self._kind] += (cost := cost_of(played, tracer.latest))
         if played.finished and not played.breaches:
             self._leads.enter(played, tracer.latest, cost, draft.habits, generation)
         self._sampler.count(played)

@@ -8,12 +8,13 @@ the game is played again for that target, so every breach comes from the ordinar
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clusterproof.impl.teachers.strategies import following
 from clusterproof.impl.teachers.turn import Teacher
-from clusterproof.proofs.checking.engines.engine import Task, is_past
+from clusterproof.proofs.checking.engines.engine import Task
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.engines.symbolic.class_encodings import Encoding, encoding_of
 from clusterproof.proofs.checking.engines.symbolic.version_space import SymbolicSpace
@@ -119,7 +120,7 @@ class _Review:
         for index in range(MAX_ROUNDS):
             game = self.game
             is_open = game.finished and not game.breaches and index < len(game.rounds)
-            if not is_open or self.left_open >= MAX_OPEN or is_past(deadline):
+            if not is_open or self.left_open >= MAX_OPEN or time.monotonic() > deadline:
                 return
             try:
                 worse = self._worse_target(space, game.rounds[index])

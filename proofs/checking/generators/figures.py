@@ -1,0 +1,112 @@
+"""Regular figures, such as grids and shifted patterns, with labels that `contains` accepts.
+
+A lower bound is usually built on one of these, and random points never fall into one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
+
+from clusterproof.proofs.checking.generators.domain import Domain, allows_k
+from clusterproof.proofs.checking.judge.candidate import Case
+from clusterproof.spec.concepts.concept_class import ConceptClass, Size
+from clusterproof.spec.concepts.dice import Dice
+from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Number, Point, Points
+
+#: The case with these points, target, k and seed, if the class and the assumptions allow it.
+AsCase = Callable[[Points, Partition, int, int], Case | None]
+
+#: Labelling a point at a time asks the class about each, so it is done for no more points.
+MAX_LABELLED_IN_TURN = 32
+#: A geometric progression starts again past this power.
+MAX_POWER = 64
+
+
+def regular_size(concepts: ConceptClass, rng: Dice, top: Size) -> Size:
+    """A size up to `top`, often with a power of two of points, or of borders between clusters."""
+
+    def up_to(most: int, offsets: tuple[int, ...]) -> int:
+        power = 1 << max(0, most.bit_length() - rng.choice((1, 1, 2)))
+        return min(most, rng.choice((most, rng.randint(1, most), power + rng.choice(offsets))))
+
+    m, dim, k = up_to(top.m, (0, 0, 0, 1)), up_to(top.dim, (0,)), up_to(top.k, (0, 1))
+    return Size(m, dim if dim in concepts.dims else top.dim, k if allows_k(concepts, k) else top.k)
+
+
+def regular_case(size: Size, domain: Domain, rng: Dice, as_case: AsCase) -> Case | None:
+    """A case on a figure of at most this size, unless the class takes none of the labels tried."""
+    figure = rng.choice((_grid, _grid, _grid, _shifts, _powers))
+    start = 0 if domain.alphabet else rng.choice((0, 0, 1, rng.choice(domain.landmarks)))
+    rows = islice(figure(size, domain, rng), size.m)
+    points = [tuple(domain.fitted(start + x) for x in row) for row in rows]
+    points, seed = points[:: rng.choice((1, 1, 1, -1))], rng.getrandbits(31)
+    for _ in range(2):
+        labels = _pattern(points, size.k, rng)
+        if len(set(labels)) <= size.k and (
+            case := as_case(points, Partition.from_labels(labels), size.k, seed)
+        ):
+            return case
+    if len(points) > MAX_LABELLED_IN_TURN:
+        return as_case(points, Partition.whole(len(points)), size.k, seed)
+    return _labelled_in_turn(points, size.k, seed, rng, as_case)
+
+
+def _grid(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
+    """Whole numbers in a row, a square grid, or the corners of a cube, in counting order."""
+    side = 2
+    while side**size.dim < size.m and side != len(domain.alphabet):
+        side += 1
+    return product(domain.alphabet[:side] or range(side), repeat=size.dim)
+
+
+def _shifts(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
+    """The origin, and every shift of one sparse pattern: unit vectors, a band or a staircase."""
+    ones = {0, *rng.sample(range(1, 6), rng.choice((0, 1, 2, 2, 3)))}
+    ones = set(range(size.dim)) if rng.chance(0.15) else ones
+    zero, one = (*domain.alphabet[:1], 0)[0], (1, *domain.alphabet[-1:])[-1]
+    yield (zero,) * size.dim
+    for shift in range(size.dim):
+        yield tuple(one if axis - shift in ones else zero for axis in range(size.dim))
+
+
+def _powers(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
+    """A geometric progression or, in several dimensions, the moment curve."""
+    base = rng.choice((2, 2, 3))
+    if size.dim > 1 and rng.chance(0.5):
+        powers = [1 + axis % MAX_POWER for axis in range(size.dim)]
+        return (tuple(i**power for power in powers) for i in range(size.m))
+    return ((base**i // base,) * size.dim for i in range(min(size.m, MAX_POWER)))
+
+
+def _pattern(points: Points, k: int, rng: Dice) -> Sequence[Number]:
+    """Labels in even runs, in turn, by one coordinate, or all alike but for a few at one end."""
+    m = len(points)
+    match rng.randrange(8):
+        case 0 | 1 | 2:  # k − 1 borders at even steps, wherever the first falls
+            step = max(1, m // max(1, k - rng.randrange(2)))
+            offset = rng.randrange(step)
+            return [min(k - 1, (i + offset) // step) for i in range(m)]
+        case 3:
+            return [i % k for i in range(m)]
+        case 4 | 5:
+            axis = rng.choice((0, -1, rng.randrange(len(points[0]))))
+            return [point[axis] for point in points]
+        case 6:
+            return [min(i, k - 1) for i in range(m)][:: rng.choice((1, -1))]
+    return [0] * m
+
+
+def _labelled_in_turn(points: Points, k: int, seed: int, rng: Dice, as_case: AsCase) -> Case | None:
+    """Each point takes a label that keeps the case in the class, or else is left out."""
+    kept: list[Point] = []
+    labels: list[int] = []
+    case = None
+    for point in rng.sample(points, len(points)) if rng.chance(0.5) else points:
+        options = range(min(k, len(set(labels)) + 1))
+        for label in rng.sample(options, len(options)):
+            if larger := as_case([*kept, point], Partition.from_labels([*labels, label]), k, seed):
+                case, kept, labels = larger, [*kept, point], [*labels, label]
+                break
+    return case
