@@ -12,8 +12,10 @@ from typing import Any, TypeVar
 from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.engines.chains import chains, trial_rung
 from clusterproof.proofs.checking.engines.engine import Engine, Task, run_engine
+from clusterproof.proofs.checking.engines.exhaustive.hunt import hunted_problems
 from clusterproof.proofs.checking.engines.exhaustive.whole_problems import tiny_games, worst_cases
 from clusterproof.proofs.checking.engines.feedback.search import feedback_games
+from clusterproof.proofs.checking.engines.hindsight_games import hindsight_games
 from clusterproof.proofs.checking.engines.hypothesis_games import (
     hypothesis_games,
     hypothesis_share,
@@ -48,11 +50,13 @@ FIRST_CLIMB_SHARE = 1 / 100
 ROTA = {
     EngineName.FEEDBACK: 11,
     EngineName.SIZES: 7,
-    EngineName.RANDOM: 4,
+    EngineName.RANDOM: 3,
+    EngineName.HINDSIGHT: 3,
     EngineName.FIGURES: 3,
     EngineName.OWN_CASES: 5,
     EngineName.EXHAUSTIVE: 3,
     EngineName.CHAINS: 2,
+    EngineName.DERIVED_KEY: 2,
     EngineName.HYPOTHESIS: 1,
     EngineName.SYMBOLIC: 1,
 }
@@ -60,6 +64,8 @@ _SAMPLERS: Mapping[EngineName, Engine] = {
     EngineName.FEEDBACK: feedback_games,
     EngineName.RANDOM: random_games,
     EngineName.FIGURES: regular_games,
+    EngineName.DERIVED_KEY: hunted_problems,
+    EngineName.HINDSIGHT: hindsight_games,
     EngineName.OWN_CASES: own_cases,
     EngineName.HYPOTHESIS: hypothesis_games,
     EngineName.SYMBOLIC: symbolic_share,
@@ -67,13 +73,14 @@ _SAMPLERS: Mapping[EngineName, Engine] = {
 #: For a fixed scope, sizes grow until one game runs so many lines of Python for each game that is
 #: asked for, within these limits. A chain may run twice as many.
 LINES_A_GAME, FEWEST_LINES, MOST_LINES = 1500, 100_000, 5_000_000
-#: The shares of a fixed scope's games that go to Hypothesis, to the search with feedback and to
-#: regular figures. The rest are random.
-HYPOTHESIS_SHARE, FEEDBACK_SHARE, FIGURES_SHARE = 0.03, 0.45, 0.1
+#: The shares of a fixed scope's games that go to these engines. The rest are random.
+HYPOTHESIS_SHARE, FEEDBACK_SHARE, FIGURES_SHARE, HINDSIGHT_SHARE = 0.03, 0.4, 0.1, 0.2
 #: The games that the symbolic teacher, and a user's own strategy, add for each that is asked for.
 SYMBOLIC_EXTRA, OWN_CASES_EXTRA = 0.01, 0.25
 #: A fixed scope is cut into jobs of so many games, whatever the number of workers.
 GAMES_A_JOB, SYMBOLIC_GAMES_A_JOB = 100, 10
+#: One small problem is searched with a derived key for so many games, and so many in a job.
+GAMES_A_HUNT, HUNTS_A_JOB = 200, 5
 #: Feedback needs long runs. Its games are cut into no more jobs than this, of at least so many.
 FEEDBACK_JOBS, FEEDBACK_GAMES_A_JOB = 8, 500
 #: A process's first game may import, compile or load things, and gets this many timeouts more.
@@ -168,8 +175,9 @@ class JobPlan:
                 rungs=list(tally.rungs),
                 impatient=tally.has_endless_game,
                 until_refuted=not tally.refuting,
-                leads=dict(tally.leads) if name is EngineName.FEEDBACK else {},
             )
+            if name is EngineName.FEEDBACK:
+                task = replace(task, leads=dict(tally.leads), tries=dict(tally.tries))
             yield self.run(_SAMPLERS[name], task)
 
     def _climbing(self, tally: Tally, left: Callable[[], float]) -> Turns:
@@ -204,7 +212,8 @@ class JobPlan:
         """The games that were asked for, shared among the engines, and the few that are added."""
         games = self.effort.games or 0
         drawn = math.ceil(HYPOTHESIS_SHARE * games)
-        changed, regular = math.floor(FEEDBACK_SHARE * games), math.floor(FIGURES_SHARE * games)
+        shares = FEEDBACK_SHARE, FIGURES_SHARE, HINDSIGHT_SHARE
+        changed, regular, paired = (math.floor(share * games) for share in shares)
         long_runs = max(FEEDBACK_GAMES_A_JOB, math.ceil(changed / FEEDBACK_JOBS))
         # A cache that an earlier job has filled would change the branches that the learner takes.
         for job in self._split(feedback_games, changed, long_runs, rungs):
@@ -215,7 +224,9 @@ class JobPlan:
             own = math.ceil(OWN_CASES_EXTRA * games)
             yield from self._split(own_cases, own, max(own, GAMES_A_JOB), rungs)
         yield from self._split(regular_games, regular, GAMES_A_JOB, rungs)
-        yield from self.random(games - drawn - changed - regular, rungs)
+        yield from self._split(hindsight_games, paired, GAMES_A_JOB, rungs)
+        yield from self.random(games - drawn - changed - regular - paired, rungs)
+        yield from self._split(hunted_problems, games // GAMES_A_HUNT, HUNTS_A_JOB, rungs)
         symbolic = round(SYMBOLIC_EXTRA * games)
         yield from self._split(symbolic_share, symbolic, SYMBOLIC_GAMES_A_JOB, rungs)
 

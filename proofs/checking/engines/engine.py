@@ -27,8 +27,9 @@ class Task:
     impatient: bool = False
     #: Whether to end at the first refutation, so that it is reported without delay.
     until_refuted: bool = False
-    #: What earlier jobs have left in `Tally.leads`.
-    leads: Mapping[Hashable, Any] = field(default_factory=dict)
+    #: What earlier jobs have left in `Tally.leads` and `Tally.tries`.
+    leads: Mapping[Any, Any] = field(default_factory=dict)
+    tries: Mapping[Hashable, int] = field(default_factory=dict)
 
 
 #: Names itself in the tally, plays the candidate, and records there.

@@ -12,6 +12,7 @@ from clusterproof.proofs.checking.generators.drafts import Script
 from clusterproof.proofs.checking.generators.rounding import rounding_sizes
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.partition import Partition
+from clusterproof.spec.points import Number
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge, named_points
 from clusterproof.spec.transcript import Round, Transcript
@@ -20,6 +21,8 @@ Offers = Iterator[tuple[list[int], Script]]
 
 #: A cluster for the threshold is sought in so many first rounds, and in one more.
 FIRST_ROUNDS = 4
+#: Half of the time, the boldest of so many guesses is chosen.
+GUESSES_COMPARED = 500
 
 
 def against_a_guess(game: Transcript, rng: Dice) -> Offers:
@@ -30,8 +33,16 @@ def against_a_guess(game: Transcript, rng: Dice) -> Offers:
     proposal, told = rounds[number].proposal, _told(problem, rounds[:number])
     if not len(guessed := proposal.straying(told)):
         return
-    stray = guessed.item(rng.randrange(len(guessed)))
-    head, points = proposal.leaders.item(stray), problem.points
+    points, leaders = problem.points, proposal.leaders
+
+    def distance(stray: int) -> Number:
+        pairs = zip(points[stray], points[leaders.item(stray)], strict=True)
+        return sum(max(x - y, y - x) for x, y in pairs)
+
+    # Most guesses are sound. One that joins distant points is the likeliest not to be.
+    compared = rng.sample(guessed.tolist(), min(len(guessed), rng.choice((1, GUESSES_COMPARED))))
+    stray = max(compared, key=distance)
+    head = leaders.item(stray)
     old, new, moved = target.labels, len(target), told.cluster_of(stray)
     labellings = [
         [label if i in moved else old[i] for i in range(problem.m)]

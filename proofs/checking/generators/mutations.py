@@ -13,13 +13,17 @@ from clusterproof.spec.points import Number, Point
 
 #: How many changes are made at once, with the odds of each number.
 CHANGES_AT_ONCE = (1, 1, 1, 2, 2, 3, 5)
+#: Where k is m or more, how often it goes up and down with the number of points.
+STAY_CROWDED_SHARE = 0.7
 
 
 def mutate(draft: Draft, rng: Dice, domain: Domain) -> None:
     """Make a few changes."""
-    editor = _Editor(draft, rng, domain)
+    editor, m = _Editor(draft, rng, domain), len(draft.rows)
     for change in rng.choices(_CHANGES, k=rng.choice(CHANGES_AT_ONCE)):
         change(editor)
+    if draft.k >= m and rng.chance(STAY_CROWDED_SHARE):
+        draft.k += len(draft.rows) - m
 
 
 @dataclass
@@ -190,7 +194,7 @@ class _Editor:
 
     def change_k(self) -> None:
         k, m, used = self.draft.k, len(self.draft.rows), len(self.draft.labels)
-        self.draft.k = self.rng.choice((k + 1, k - 1, used, used, used + 1, m, m + 1))
+        self.draft.k = self.rng.choice((k + 1, k - 1, used, used, m, m + 1, m + 1))
 
     # The order, the seed and the replies.
 

@@ -70,6 +70,7 @@ class EngineName(StrEnum):
     CHAINS = auto()
     RANDOM = auto()
     FIGURES = auto()
+    HINDSIGHT = auto()
     FEEDBACK = auto()
     HYPOTHESIS = auto()
     OWN_CASES = auto()
@@ -185,8 +186,9 @@ class Tally:
     #: The ladders that can be climbed no further.
     climbed: set[Ladder] = field(default_factory=set)
     games_to_repeat: list[Transcript] = field(default_factory=list)
-    #: The best case of each kind so far, for the search with feedback to go on from.
-    leads: Peaks[Hashable, Any] = field(default_factory=Peaks)
+    #: For the search with feedback: the best case of each kind, and how often each was changed.
+    leads: Peaks[Any, Any] = field(default_factory=Peaks)
+    tries: Counter[Hashable] = field(default_factory=Counter)
 
     @property
     def refuting(self) -> dict[str, Transcript]:

@@ -16,12 +16,11 @@ from clusterproof.proofs.checking.engines.exhaustive.explore import (
     MAX_REPLAYS,
     Exploration,
     conclude,
-    longest_child,
 )
+from clusterproof.proofs.checking.engines.exhaustive.hunt import hunt
 from clusterproof.proofs.checking.engines.exhaustive.reference_search import ReferenceSearch
 from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
 from clusterproof.proofs.checking.judge.candidate import Candidate
-from clusterproof.proofs.checking.judge.derived_key import NoKey
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
 from clusterproof.proofs.checking.judge.repeats import has_key
@@ -184,32 +183,17 @@ def explore_into(
 
 
 def _is_worth_playing_out(tally: Tally, candidate: Candidate, search: Search) -> bool:
-    """Hunt with a derived key first, which soon finds a bug or shows that there are too many games.
-
-    Only the games that it leads to count, each played on its own. A pass never rests on that key.
-    """
+    """Hunt first, which soon finds a bug or shows that there are too many games to play."""
     is_keyed = has_key(getattr(candidate.factory, "func", candidate.factory))
     if is_keyed or search.problem.m < POINTS_TO_HUNT:
         return True
-    hunt = replace(search, derive_from=candidate.code, suspects={})
-    games, suspects = 0, []
-    try:
-        games = hunt.run(search.space.everything).games
-        suspects.append(hunt.descend(hunt.root, longest_child))
-    except (LearnerError, Endless) as error:
-        suspects += filter(None, [error.transcript])
-    except (NoKey, Undecided, WrongClass):  # the plain search will word whatever is a real fault
-        pass
-    found = Tally(engine=EngineName.DERIVED_KEY)
-    for game in (*suspects, *hunt.suspects.values()):
-        with suppress(Undecided):
-            found.note_breaches(play_again(candidate, game).breaches)
-            found.engines[found.engine] += 1
-    is_hopeless = games > GAMES_A_REPLAY * search.max_replays and hunt.derives
-    found.counts[Count.HUNTED] += is_hopeless
-    tally.add(found)
-    # A bound that is broken here would only be broken again, after a far longer search.
-    return not (is_hopeless or (found.refuting and search.max_replays > TINY_REPLAYS))
+    known = len(tally.refuting)
+    games = hunt(tally, candidate, search)
+    if len(tally.refuting) > known and search.max_replays > TINY_REPLAYS:
+        return False  # a `worst_case` is broken, and a far longer search would only say so again
+    is_hopeless = games is not None and games > GAMES_A_REPLAY * search.max_replays
+    tally.counts[Count.HUNTED] += is_hopeless
+    return not is_hopeless
 
 
 def _with_references(

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
+from clusterproof.proofs.checking.engines.engine import Task
 from clusterproof.proofs.checking.engines.feedback.novelty import Aim, Contest, contests, scale
 from clusterproof.proofs.checking.generators.drafts import Draft, Row, rows_of
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
-from clusterproof.proofs.checking.judge.tally import Peaks
+from clusterproof.proofs.checking.judge.tally import Tally
 from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.replies import named_points
@@ -50,16 +51,15 @@ class Lead(NamedTuple):
 
 
 class Leads:
-    """The best game in each contest. The winners of this job are also put in `winners`."""
+    """The best game in each contest, from the task on. What is new also goes in the tally."""
 
-    def __init__(
-        self, earlier: Mapping[Hashable, Lead], winners: Peaks[Hashable, Lead], rng: Dice
-    ) -> None:
-        self._best: dict[Contest, Lead] = dict(earlier)  # type: ignore[arg-type]
-        self._winners, self._rng = winners, rng
-        #: How many games were in each contest, and how often its lead was changed in vain.
+    def __init__(self, task: Task, tally: Tally, rng: Dice) -> None:
+        self._best: dict[Contest, Lead] = dict(task.leads)
+        self._tally, self._rng = tally, rng
+        #: By contest and score, how often its lead has been changed without a better score.
+        self._tries = Counter(task.tries)
+        #: How many of this job's games were in each contest.
         self._entries: Counter[Contest] = Counter()
-        self._tries: Counter[Contest] = Counter()
         self._chosen: defaultdict[Aim, list[Contest]] = defaultdict(list)
         #: The aims that have a lead.
         self.aims = {aim for aim, _ in self._best}
@@ -74,10 +74,8 @@ class Leads:
             best = self._best.get(contest)
             if best is None or (score, thrift, generation) > best[:3]:
                 lead = lead or _lead(played, thrift, generation, habits)
-                self._best[contest] = self._winners[contest] = lead._replace(score=score)
+                self._best[contest] = self._tally.leads[contest] = lead._replace(score=score)
                 self.aims.add(contest[0])
-                if best is None or score > best.score:
-                    self._tries[contest] = 0
 
     def choose(self, aim: Aim) -> Lead:
         """The lead to change next, for one of the `aims`."""
@@ -85,8 +83,10 @@ class Leads:
             options = [contest for contest in self._best if contest[0] is aim]
             weights = list(accumulate(map(self._weight, options)))
             chosen += self._rng.choices(options, cum_weights=weights, k=BATCH)
-        self._tries[contest := chosen.pop()] += 1
-        return self._best[contest]
+        lead = self._best[contest := chosen.pop()]
+        for tries in (self._tries, self._tally.tries):
+            tries[contest, lead.score] += 1
+        return lead
 
     def _weight(self, contest: Contest) -> float:
         lead, promise = self._best[contest], 1.0
@@ -94,7 +94,8 @@ class Leads:
             promise = max(lead.score**SLACK_POWER, 1e-30)
         elif contest[0] is Aim.BRANCH:
             promise = 1 / (1 + self._entries[contest])  # few games have gone this way
-        return float(promise * (-lead.thrift) ** COST_POWER / (PATIENCE + self._tries[contest]))
+        staleness = PATIENCE + self._tries.get((contest, lead.score), 0)
+        return float(promise * (-lead.thrift) ** COST_POWER / staleness)
 
 
 def cost_of(played: RefereedGame, arcs: Mapping[Arc, int]) -> int:

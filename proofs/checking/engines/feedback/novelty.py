@@ -42,9 +42,10 @@ def contests(played: RefereedGame, arcs: Mapping[Arc, int]) -> Iterator[tuple[Co
     """Each contest that the game is in, with its score. For slack, 1 is the breaking point."""
     problem, queries = played.problem, len(played.rounds)
     m, k, length = scale(problem.m, 3), scale(problem.k, 3), scale(queries)
-    for invariant, bound in played.referee.bounds:
+    for invariant, bound in played.referee.bounds:  # none is broken, so each is at least 1
         used = queries / (bound + 1)
         yield (Aim.SLACK, (invariant.name, "k", k, length)), used
+        yield (Aim.SLACK, (invariant.name, "bound", scale(bound))), used
         yield (Aim.SLACK, (invariant.name, "m", m, scale(problem.dim, 2))), used
     for name in (potential.name for potential in played.referee.potentials):
         levels = [each[name] for each in played.levels if name in each]
