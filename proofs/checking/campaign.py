@@ -140,7 +140,10 @@ class Campaign:
         if self._timed:
             self._gather(plan.first_sizes(tally))
             self._gather(plan.within_budget(tally, self._seconds_left))
-            tally.limits += unclimbed(self._handle.ladders, tally)
+            cut_short = ["the search ended early, since a claim had failed"]
+            tally.limits += (
+                cut_short if self._has_failed() else unclimbed(self._handle.ladders, tally)
+            )
         else:
             self._gather(plan.opening())
             self._gather(plan.fixed_scope(tally.rungs) if tally.rungs else ())

@@ -227,7 +227,7 @@ class JobPlan:
         yield from self._split(hindsight_games, paired, GAMES_A_JOB, rungs)
         yield from self.random(games - drawn - changed - regular - paired, rungs)
         yield from self._split(hunted_problems, games // GAMES_A_HUNT, HUNTS_A_JOB, rungs)
-        symbolic = round(SYMBOLIC_EXTRA * games)
+        symbolic = math.ceil(SYMBOLIC_EXTRA * games)
         yield from self._split(symbolic_share, symbolic, SYMBOLIC_GAMES_A_JOB, rungs)
 
     def random(self, games: int, rungs: Sequence[Rung]) -> Iterator[Job[Tally]]:

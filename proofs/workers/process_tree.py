@@ -71,15 +71,28 @@ class ProcessTree:
     def kill(self) -> None:
         """Kill every member, even one that has left the process group."""
         self.refresh()
-        # The tracker of `multiprocessing` removes the others' semaphores once they have gone.
-        if trackers := set(filter(_is_tracker, self._members)):
-            _kill_each(self._members - trackers)
-            deadline = time.monotonic() + CLEAN_UP_SECONDS
-            while any(map(_is_tracker, trackers)) and time.monotonic() < deadline:
-                time.sleep(0.01)
+        # Two kinds of member have work to do once the others have gone. The root collects its
+        # child, and the tracker of `multiprocessing` removes their semaphores.
+        trackers = set(filter(_is_tracker, self._members))
+        with suppress(psutil.Error):
+            children = self._root.children()
+            _kill_each(self._members - trackers - {self._root})
+            _wait_while(lambda: any(map(_is_tracker, trackers)) or self._has_any(children))
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._root.pid, signal.SIGKILL)
         _kill_each(self._members)
+
+    def _has_any(self, children: Iterable[psutil.Process]) -> bool:
+        """Whether one of these is still the root's child, alive or not yet collected."""
+        with suppress(psutil.Error):
+            return any(child.ppid() == self._root.pid for child in children)
+        return False
+
+
+def _wait_while(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + CLEAN_UP_SECONDS
+    while condition() and time.monotonic() < deadline:
+        time.sleep(0.002)
 
 
 def _is_tracker(member: psutil.Process) -> bool:

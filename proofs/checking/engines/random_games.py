@@ -20,7 +20,7 @@ COST_POWER = -0.8
 #: Sizes below this many points get fewer games: they have few cases, and are explored in full.
 FEW_POINTS = 8
 #: The share of cases that are played twice, to catch nondeterminism and a false `state_key()`.
-REMATCH_SHARE = 0.15
+REMATCH_SHARE = 0.3
 
 
 def random_games(candidate: Candidate, task: Task, tally: Tally) -> None:

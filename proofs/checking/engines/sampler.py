@@ -38,6 +38,8 @@ MAX_GRACE = 60
 ATTEMPTS = 20
 #: The share of cases that are awkward on purpose. The rest are the class's plain samples.
 HARD_SHARE = 0.9
+#: On no more points than this, a `state_key()` is read in each round, to catch a false one.
+POINTS_WITH_KEYS = 40
 #: A class's domain is told from so many samples, of up to so many points.
 DOMAIN_SAMPLES, DOMAIN_POINTS = 8, 50
 #: The journal's note while `contains` is asked about points that it may not have been written for.
@@ -136,6 +138,8 @@ class Sampler:
         self, case: Case, teacher: Teacher, keys: Keys | None = None, seconds: float = math.inf
     ) -> RefereedGame:
         """Play a game, judging only the claims that are still open. It is not counted."""
+        if keys is None and case[0].m <= POINTS_WITH_KEYS:
+            keys = Keys()
         return play_refereed(
             self.candidate,
             *case,

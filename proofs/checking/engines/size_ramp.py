@@ -79,7 +79,7 @@ def unclimbed(ladders: Iterable[Ladder], tally: Tally) -> Iterator[str]:
     reached = {rung.size for rung in tally.rungs}
     for ladder in ladders:
         if ladder not in tally.climbed and (size := _first_beyond(ladder, reached)):
-            yield f"time ran out before {_describe(size)}"
+            yield f"games got slow, and time ran out before {_describe(size)}"
 
 
 def _first_beyond(ladder: Ladder, reached: Container[Size]) -> Size | None:

@@ -16,6 +16,10 @@ from clusterproof.spec.transcript import Round, Transcript
 SHOWN = 12
 
 
+class Unrepeatable(Undecided):
+    """A fresh learner, given the same replies, made another proposal."""
+
+
 def require_repeat(script: Transcript, again: Sequence[Round]) -> None:
     """Raise `Undecided` unless a fresh learner, given the script's replies, proposed the same."""
     for index, before in enumerate(script.rounds):
@@ -24,9 +28,9 @@ def require_repeat(script: Transcript, again: Sequence[Round]) -> None:
             raise unrepeatable(replace(script, rounds=script.rounds[: index + 1]), now)
 
 
-def unrepeatable(game: Transcript, instead: Partition | None) -> Undecided:
+def unrepeatable(game: Transcript, instead: Partition | None) -> Unrepeatable:
     """The error for a game whose last proposal a fresh learner did not make again."""
-    return Undecided(
+    return Unrepeatable(
         "the learner could not be repeated: given the same problem and replies, a fresh one did "
         f"not make the same proposal in round {game.queries}.\n"
         f"{both_proposals(game.rounds[-1].proposal, instead)}\n"

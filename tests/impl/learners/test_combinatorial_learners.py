@@ -120,7 +120,9 @@ def test_the_state_key_changes_no_result(learner, problem):
             inner = learner(problem)
             self.propose, self.observe = inner.propose, inner.observe
 
-    keyed, plain = explore(learner, problem), explore(Keyless, problem)
+    keyed, derived = explore(learner, problem), explore(Keyless, problem)
+    plain = explore(Keyless, problem, derive_key=False)
+    assert (derived.worst_queries, derived.games) == (plain.worst_queries, plain.games)
     assert (keyed.worst_queries, keyed.games) == (plain.worst_queries, plain.games)
     assert keyed.states < plain.states
 

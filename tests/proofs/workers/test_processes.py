@@ -148,7 +148,20 @@ class Deaf(Words):
         pass
 
 
-def test_a_loop_is_called_a_loop():
+class Counting(Words):
+    """It never comes back to a state, so it might yet finish."""
+
+    heard = 0
+
+    def observe(self, reply):
+        self.heard += 1
+
+
+@pytest.mark.parametrize(
+    ("learner", "verdict", "words"),
+    [(Deaf, "refuted", "goes in a circle"), (Counting, "unknown", "seems to loop")],
+)
+def test_a_loop_is_called_a_loop(learner, verdict, words):
     class Line(cp.Parity):
         def tiny(self):
             return ()
@@ -156,8 +169,8 @@ def test_a_loop_is_called_a_loop():
         def ladders(self):
             yield [cp.Size(m, 3, 2) for m in (4, 6, 8, 10)]
 
-    result = cp.check(Deaf, Line(), games=1, jobs=1)["finishes"]
-    assert result.verdict == "unknown" and "seems to loop" in result.detail
+    result = cp.check(learner, Line(), games=1, jobs=1)["finishes"]
+    assert result.verdict == verdict and words in result.detail
     assert result.scope["limits"] == ["a game did not end at (m, dim, k) = (4, 3, 2)"]
 
 

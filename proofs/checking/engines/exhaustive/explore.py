@@ -13,6 +13,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.derived_key import NoKey
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
+from clusterproof.proofs.checking.judge.repeats import Unrepeatable, has_key
 from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole
@@ -22,6 +23,8 @@ from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.transcript import Transcript
 
 MAX_REPLAYS = 1_000_000
+#: A derived key may merge little, so it gets this many times fewer replays before it is dropped.
+DERIVED_KEY_DISCOUNT = 10
 #: A merged search with no more games than this is done again without merging. A game may take
 #: many replays there, since each state on its path is reached by one.
 UNMERGED_GAMES = 2000
@@ -68,21 +71,27 @@ def explore(
     limit = whole("max_replays", max_replays)
     search = Search(learner, problem, space, referee, limit, referee.round_limit)
     with borrowed_randomness():
-        derived = replace(search, derive_from=candidate.code if derive_key else None)
-        try:
-            return conclude(candidate, derived, space.everything)
-        except (NoKey, Undecided) as error:
-            if not derived.derives or _is_real_circle(candidate, error):
-                raise
-        # The derived key was no use, and that is no fault of the learner's.
+        if derive_key and (found := _with_derived_key(candidate, search)):
+            return found
         return conclude(candidate, search, space.everything)
 
 
-def _is_real_circle(candidate: Candidate, error: Exception) -> bool:
-    """Whether the game that came back to a derived key does go on without end."""
-    if not (isinstance(error, Endless) and error.transcript):
-        return False
-    return FINISHES.name in play_again(candidate, error.transcript).breaches
+def _with_derived_key(candidate: Candidate, search: Search) -> Exploration | None:
+    """None if the learner has its own key, or the derived one is no use, which is not its fault."""
+    if has_key(getattr(candidate.factory, "func", candidate.factory)):
+        return None
+    limit = search.max_replays // DERIVED_KEY_DISCOUNT
+    derived = replace(search, derive_from=candidate.code, max_replays=limit)
+    try:
+        return conclude(candidate, derived, search.space.everything)
+    except Unrepeatable:
+        raise
+    except Endless as error:
+        if error.transcript and FINISHES.name in play_again(candidate, error.transcript).breaches:
+            raise  # the game does go on without end
+    except (NoKey, Undecided):
+        pass
+    return None
 
 
 def conclude(candidate: Candidate, search: Search, alive: int) -> Exploration:

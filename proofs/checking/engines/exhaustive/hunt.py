@@ -12,7 +12,7 @@ from dataclasses import replace
 from clusterproof.impl.version_space import VersionSpace
 from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.engines.exhaustive.explore import longest_child
-from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search
+from clusterproof.proofs.checking.engines.exhaustive.state_search import Endless, Search, Unfinished
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.generators.domain import allows_k
 from clusterproof.proofs.checking.generators.draw import draw_size
@@ -20,12 +20,15 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.derived_key import NoKey
 from clusterproof.proofs.checking.judge.referee import Referee
 from clusterproof.proofs.checking.judge.refereed_game import play_again
+from clusterproof.proofs.checking.judge.repeats import Unrepeatable
 from clusterproof.proofs.checking.judge.tally import EngineName, Tally
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import LearnerError, TooLarge, Undecided, WrongClass
 from clusterproof.spec.support.step_budget import quick_refusals
 
+#: No hunt takes more replays than this, since it may be followed by a search without the key.
+MOST_REPLAYS = 20_000
 #: The drawn problems have so many points: more than most tiny ones, and few enough to search.
 POINTS = (6, 5, 7, 6, 8)
 #: Every other one has a cluster to spare for each point, where a bound in m / k is at its lowest.
@@ -38,15 +41,20 @@ ATTEMPTS = 5
 
 def hunt(tally: Tally, candidate: Candidate, search: Search) -> int | None:
     """Make this search with a derived key. Returns its number of games, if it came to an end."""
-    merged = replace(search, derive_from=candidate.code, suspects={})
+    limit = min(search.max_replays, MOST_REPLAYS)
+    merged = replace(search, derive_from=candidate.code, suspects={}, max_replays=limit)
     games, suspects = None, []
     try:
         games = merged.run(search.space.everything).games
         suspects.append(merged.descend(merged.root, longest_child))
     except (LearnerError, Endless) as error:
         suspects += filter(None, [error.transcript])
-    except (NoKey, Undecided, WrongClass):  # the other engines will word whatever is a real fault
+    except (NoKey, Unfinished, WrongClass):  # sampling will meet the refusal too, and word it
         pass
+    except Undecided as error:
+        # A derived key that is false is no fault of the learner's.
+        if isinstance(error, Unrepeatable) or not merged.derives:
+            raise
     found = Tally(engine=EngineName.DERIVED_KEY)
     for game in (*suspects, *merged.suspects.values()):
         with suppress(Undecided):

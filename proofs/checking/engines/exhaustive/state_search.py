@@ -38,6 +38,8 @@ FORKS_PER_REPLAY = 25
 ROUNDS_PER_REPLAY = 10
 #: A search is not begun if its first game foretells this many times `max_replays`.
 HOPELESS = 100
+#: Nor is one with a derived key, if its first two rounds can go this many times as many ways.
+MERGED_OPENINGS = 10
 #: The most replies that are remembered, for states that may be met again.
 MAX_CACHED_EDGES = 200_000
 
@@ -183,6 +185,10 @@ class Search:
             # The branching along the first game foretells the size of the whole tree.
             leaves = math.prod(len(frame.edges) for frame in self._path)
             expected = max(expected, leaves // HOPELESS)
+        elif is_first_return and self.derives:
+            # However well a key merges, the first two rounds have to be played out in part.
+            openings = math.prod(len(frame.edges) for frame in self._path[:2])
+            expected = max(expected, openings // MERGED_OPENINGS)
         if expected > self.max_replays:
             advice = "" if self._keyed and not self.derives else "give the learner a state_key(), "
             raise Unfinished(

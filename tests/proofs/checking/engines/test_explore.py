@@ -129,8 +129,10 @@ def test_what_cannot_finish_raises():
         def observe(self, reply):
             pass
 
-    with pytest.raises(cp.Undecided, match="lasted more than"):
+    with pytest.raises(cp.Undecided, match="circle"):
         cp.explore(Deaf, cube(2))
+    with pytest.raises(cp.Undecided, match="lasted more than"):
+        cp.explore(Deaf, cube(2), derive_key=False)
     with pytest.raises(cp.Undecided, match="state_key"):
         cp.explore(Words, cube(7))
     with pytest.raises(cp.Undecided, match="max_replays"):

@@ -206,7 +206,7 @@ def test_the_report_names_only_the_claims_that_were_judged(root):
 
     report = cp.check(example["Spans"], Short(), cp.pure, anything, games=150, jobs=1)
     scope = report["pure"].scope
-    assert report.ok and (scope["games"], scope["symbolic"]["games"]) == (150, 3)
+    assert report.ok and (scope["games"], scope["symbolic"]["games"]) == (150, 2)
     assert "symbolic" not in report["anything"].scope
     assert any("Z3" in each for each in report["pure"].trusts)
     line = f"{scope['symbolic']['proposals']} proposals judged against all targets (pure)"
