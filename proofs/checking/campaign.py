@@ -17,7 +17,12 @@ from clusterproof.proofs.checking.copy_checks import doubt_of_breach, play_like_
 from clusterproof.proofs.checking.engines.saved_games import repeated_games, saved_games
 from clusterproof.proofs.checking.engines.shrink import shrink
 from clusterproof.proofs.checking.engines.size_ramp import unclimbed
-from clusterproof.proofs.checking.job_plan import WARM_UP_TIMEOUTS, Effort, JobPlan
+from clusterproof.proofs.checking.job_plan import (
+    WARM_UP_TIMEOUTS,
+    Effort,
+    JobPlan,
+    large_counterexample,
+)
 from clusterproof.proofs.checking.judge.confirmation import (
     confirm,
     confirm_refutations,
@@ -43,6 +48,8 @@ LEAST_OVERTIME = 20
 TOP_UPS = 8
 #: Once the author has a bug to look at, the other claims get only this share of the budget more.
 AFTER_A_FAILURE = 1 / 100
+#: While its game is a large one, the search goes on for this share instead, at smaller sizes.
+FOR_A_SMALLER_GAME = 1 / 12
 #: A job that is still running so long after that is abandoned.
 STRAGGLING_SECONDS = 0.03
 #: Shrinking may take this share of the budget, and at least these seconds.
@@ -68,7 +75,7 @@ class Campaign:
         self._plan, self._tally = JobPlan(handle, effort), Tally()
         self._complete = self._sampling = self._topping_up = False
         self._needs_floor = True
-        self._start, self._deadline = time.monotonic(), math.inf
+        self._start, self._deadline, self._failed_at = time.monotonic(), math.inf, math.inf
 
     def run(self, corpus: Sequence[Transcript] = ()) -> None:
         """Do all the work, starting with those of the saved games that are this candidate's."""
@@ -131,7 +138,11 @@ class Campaign:
         return self._plan.run(partial(saved_games, games=list(map(portable, games))))
 
     def _seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        deadline = self._deadline
+        if self._timed and self._sampling:
+            share = FOR_A_SMALLER_GAME if large_counterexample(self._tally) else AFTER_A_FAILURE
+            deadline = min(deadline, self._failed_at + share * self._effort.budget)
+        return deadline - time.monotonic()
 
     def _search(self) -> None:
         """Explore the tiny problems, find which sizes the learner copes with, and sample them."""
@@ -215,9 +226,8 @@ class Campaign:
             phase = {"sampling": self._sampling, "topping_up": self._topping_up}
             tally = tally_of_lost_job(outcome, self._pool, self._plan, **phase)
         self._tally.add(tally)
-        if self._timed and self._has_failed():
-            soon = time.monotonic() + AFTER_A_FAILURE * self._effort.budget
-            self._deadline = min(self._deadline, soon)
+        if self._has_failed():
+            self._failed_at = min(self._failed_at, time.monotonic())
 
     def _conclude(self, shrinking: bool = True) -> None:
         """Shrink and confirm each refutation, and repeat some games in a process of their own."""

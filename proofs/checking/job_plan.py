@@ -83,6 +83,8 @@ GAMES_A_JOB, SYMBOLIC_GAMES_A_JOB = 100, 10
 GAMES_A_HUNT, HUNTS_A_JOB = 200, 5
 #: Feedback needs long runs. Its games are cut into no more jobs than this, of at least so many.
 FEEDBACK_JOBS, FEEDBACK_GAMES_A_JOB = 8, 500
+#: A counterexample of more points than this is hard to read, and may not shrink far.
+SMALL_COUNTEREXAMPLE = 24
 #: A process's first game may import, compile or load things, and gets this many timeouts more.
 WARM_UP_TIMEOUTS = 3
 #: Few enough that a slow learner's missing games are shared among the workers.
@@ -176,6 +178,9 @@ class JobPlan:
                 impatient=tally.has_endless_game,
                 until_refuted=not tally.refuting,
             )
+            if points := large_counterexample(tally):  # look for a smaller one
+                smaller = [rung for rung in tally.rungs if rung.size.m < points] or task.rungs
+                task = replace(task, rungs=smaller, until_refuted=True)
             if name is EngineName.FEEDBACK:
                 task = replace(task, leads=dict(tally.leads), tries=dict(tally.tries))
             yield self.run(_SAMPLERS[name], task)
@@ -185,7 +190,7 @@ class JobPlan:
         for done in count(1):
             while tally.counts[Count.CLIMBS] < done:
                 yield None
-            if tally.climbed.issuperset(self.handle.ladders):
+            if tally.refuting or tally.climbed.issuperset(self.handle.ladders):
                 return
             yield self._climb(tally, done, self._seconds(left()))
 
@@ -194,13 +199,14 @@ class JobPlan:
         allowance = GAME_SHARE * self.effort.budget
         engine = partial(size_ramp, ladders=ladders, allowance=allowance, by_clock=True)
         task = Task((self.effort.seed, index), seconds=seconds, rungs=list(tally.rungs))
-        return self.run(engine, replace(task, until_refuted=not tally.refuting))
+        return self.run(engine, replace(task, until_refuted=True))
 
     def _chaining(self, tally: Tally) -> Turns:
         """The one job of long chains, once the learner has coped with the size of its trials."""
         while not (job := self._chains(tally.rungs, CHAIN_SHARE * self.effort.budget)):
             yield None
-        yield job
+        if not tally.refuting:
+            yield job
 
     def opening(self) -> Iterator[Job[Tally]]:
         """For a fixed scope, the tiny problems and the ladders."""
@@ -281,6 +287,12 @@ class JobPlan:
                     seed = self.effort.seed, attempt, points, start
                     task = Task(seed, share, left(), rungs, is_impatient)
                     yield self.run(partial(top_up, points=points), task)
+
+
+def large_counterexample(tally: Tally) -> int:
+    """The points of the largest refutation, or 0 if each is small enough to take in."""
+    most = max((game.problem.m for game in tally.refuting.values()), default=0)
+    return most if most > SMALL_COUNTEREXAMPLE else 0
 
 
 def _turns(skipped: Collection[EngineName]) -> list[EngineName]:

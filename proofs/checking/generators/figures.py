@@ -20,6 +20,8 @@ AsCase = Callable[[Points, Partition, int, int], Case | None]
 
 #: Labelling a point at a time asks the class about each, so it is done for no more points.
 MAX_LABELLED_IN_TURN = 32
+#: The share of sizes with as many axes as make the points a whole cube.
+WHOLE_CUBE_SHARE = 0.25
 #: A geometric progression starts again past this power.
 MAX_POWER = 64
 
@@ -32,6 +34,8 @@ def regular_size(concepts: ConceptClass, rng: Dice, top: Size) -> Size:
         return min(most, rng.choice((most, rng.randint(1, most), power + rng.choice(offsets))))
 
     m, dim, k = up_to(top.m, (0, 0, 0, 1)), up_to(top.dim, (0,)), up_to(top.k, (0, 1))
+    if rng.chance(WHOLE_CUBE_SHARE):
+        dim = min(top.dim, max(1, m.bit_length() - 1))
     return Size(m, dim if dim in concepts.dims else top.dim, k if allows_k(concepts, k) else top.k)
 
 
@@ -102,10 +106,10 @@ def _labelled_in_turn(points: Points, k: int, seed: int, rng: Dice, as_case: AsC
     """Each point takes a label that keeps the case in the class, or else is left out."""
     kept: list[Point] = []
     labels: list[int] = []
-    case = None
+    case, prefers_new = None, rng.chance(0.5)
     for point in rng.sample(points, len(points)) if rng.chance(0.5) else points:
         options = range(min(k, len(set(labels)) + 1))
-        for label in rng.sample(options, len(options)):
+        for label in options[::-1] if prefers_new else rng.sample(options, len(options)):
             if larger := as_case([*kept, point], Partition.from_labels([*labels, label]), k, seed):
                 case, kept, labels = larger, [*kept, point], [*labels, label]
                 break

@@ -1,0 +1,1 @@
+"""The set that the engines were mended on."""
