@@ -103,7 +103,7 @@ def short_accumulator():
     # The secret is the sum of the coordinates. Forty products of 30 * 30 wrap round, which moves
     # the first of the last two points to the level of the second.
     rank = 40
-    points = [unit(rank + 1)] + [unit(rank, i) + [30] for i in range(rank)]
+    points = [unit(rank + 1)] + [[*unit(rank, i), 30] for i in range(rank)]
     points += [[30] * rank + [0], [0] * rank + [(2**16 - 900 * rank) % 31]]
     return game(points, [sum(point) % 31 for point in points], None, first_two)
 
