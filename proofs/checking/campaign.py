@@ -14,6 +14,7 @@ from typing import Any
 
 from clusterproof.proofs.checking.candidate_handle import CandidateHandle
 from clusterproof.proofs.checking.copy_checks import doubt_of_breach, play_like_copies
+from clusterproof.proofs.checking.coverage_tools import arcs_beside_the_learner
 from clusterproof.proofs.checking.engines.saved_games import repeated_games, saved_games
 from clusterproof.proofs.checking.engines.shrink import shrink
 from clusterproof.proofs.checking.engines.size_ramp import unclimbed
@@ -31,6 +32,7 @@ from clusterproof.proofs.checking.judge.confirmation import (
 from clusterproof.proofs.checking.judge.floor import Evidence
 from clusterproof.proofs.checking.judge.refereed_game import Breach
 from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
+from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, result_of
 from clusterproof.proofs.checking.lost_jobs import tally_of_lost_job
 from clusterproof.proofs.verdicts import Finding, Result, Verdict
@@ -133,6 +135,17 @@ class Campaign:
         """One result for each claim."""
         headings = self._handle.headings
         return [result_of(headings[name], finding) for name, finding in self.findings().items()]
+
+    def arcs_run(self) -> set[Arc]:
+        """The steps between the user's lines that the games took, for a coverage tool."""
+        games = self._games_to_repeat()
+        beside = self._pool.submit(self._plan.job(arcs_beside_the_learner, games)).result()
+        return self._tally.arcs | (beside.value or set())
+
+    def _games_to_repeat(self) -> list[Transcript]:
+        """The latest games come first, since a leak has had longest to show in them."""
+        kept = self._tally.games_to_repeat
+        return kept[:: -(1 + len(kept) // GAMES_TO_REPEAT)]
 
     def _saved(self, games: Sequence[Transcript]) -> Job[Tally]:
         return self._plan.run(partial(saved_games, games=list(map(portable, games))))
@@ -237,9 +250,7 @@ class Campaign:
         jobs: list[Job[Any]] = [
             self._plan.job(shrink, *each, seconds) for each in to_shrink.items()
         ]
-        # The latest games come first, since a leak has had longest to show in them.
-        stride = 1 + len(tally.games_to_repeat) // GAMES_TO_REPEAT
-        if (games := tally.games_to_repeat[::-stride]) and not tally.doubt:
+        if (games := self._games_to_repeat()) and not tally.doubt:
             # The user's own processes each have another hash seed, so the play must not need ours.
             repeating = self._plan.run(partial(repeated_games, games=games))
             jobs.append(replace(repeating, fresh=True, hash_seed=1))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from clusterproof.proofs.checking.campaign import Campaign
 from clusterproof.proofs.checking.candidate_handle import CandidateHandle
+from clusterproof.proofs.checking.coverage_tools import measurement, record
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.verdicts import Report
 from clusterproof.proofs.workers.pool import Pool
@@ -38,6 +39,8 @@ def check_all(
     try:
         for campaign in campaigns:
             campaign.run(corpus)
+            if coverage := measurement():
+                record(coverage, campaign.arcs_run())
     except KeyboardInterrupt:
         interrupted = True
         with suppress(KeyboardInterrupt):
