@@ -8,9 +8,10 @@ from benchmarks.measure import Figure
 from benchmarks.topics.fuzzer import SUITES
 from clusterproof.proofs.checking.campaign import Campaign
 from clusterproof.proofs.checking.candidate_handle import handles
-from clusterproof.proofs.checking.job_plan import ROTA, Effort
+from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.tally import EngineName
+from clusterproof.proofs.checking.rota import TURNS
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
 
@@ -52,7 +53,7 @@ def figures():
         first_times = {learner: seconds_to_refute(pool, learner) for learner in wrong}
         hard = [each for each, seconds in first_times.items() if (seconds or 0) > EASY_SECONDS]
         # All the engines are timed again, since these learners were chosen by their first times.
-        for name in (None, *(each for each in ROTA if each is not EngineName.OWN_CASES)):
+        for name in (None, *(each for each in TURNS if each is not EngineName.OWN_CASES)):
             without = [name] if name else []
             times = {learner: seconds_to_refute(pool, learner, without) for learner in hard}
             whole = f"all engines, on the {len(hard)} hardest of {len(wrong)} wrong learners"

@@ -56,8 +56,10 @@ def plain_replay(learner, problem):
 def figures():
     problem, name = cube(4), "plain replay"
     plain = seconds(lambda: plain_replay(Cosets, problem), repeats=1)
-    ours = seconds(lambda: cp.explore(Cosets, problem), repeats=1)
-    yield speed_up("`explore`, all of GF(2)⁴, no `state_key`", ours, name, plain, 2.5)
+    ours = seconds(lambda: cp.explore(Cosets, problem))
+    yield speed_up("`explore`, all of GF(2)⁴, no `state_key`", ours, name, plain, 50)
+    ours = seconds(lambda: cp.explore(Cosets, problem, derive_key=False), repeats=1)
+    yield speed_up("the same, with `derive_key=False`", ours, name, plain, 2.5)
     ours = seconds(lambda: cp.explore(KeyedCosets, problem))
     yield speed_up("`explore`, all of GF(2)⁴, with `state_key`", ours, name, plain, 200)
     ours = seconds(lambda: cp.explore(cp.ClusterFunctional, cube(7)), repeats=1)

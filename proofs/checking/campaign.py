@@ -18,12 +18,8 @@ from clusterproof.proofs.checking.coverage_tools import arcs_beside_the_learner
 from clusterproof.proofs.checking.engines.saved_games import repeated_games, saved_games
 from clusterproof.proofs.checking.engines.shrink import shrink
 from clusterproof.proofs.checking.engines.size_ramp import unclimbed
-from clusterproof.proofs.checking.job_plan import (
-    WARM_UP_TIMEOUTS,
-    Effort,
-    JobPlan,
-    large_counterexample,
-)
+from clusterproof.proofs.checking.fixed_scope import FixedScope
+from clusterproof.proofs.checking.job_plan import WARM_UP_TIMEOUTS, Effort, JobPlan
 from clusterproof.proofs.checking.judge.confirmation import (
     confirm,
     confirm_refutations,
@@ -31,10 +27,11 @@ from clusterproof.proofs.checking.judge.confirmation import (
 )
 from clusterproof.proofs.checking.judge.floor import Evidence
 from clusterproof.proofs.checking.judge.refereed_game import Breach
-from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, Doubt, EngineName, Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, result_of
 from clusterproof.proofs.checking.lost_jobs import tally_of_lost_job
+from clusterproof.proofs.checking.rota import Rota, share_after_failure
 from clusterproof.proofs.verdicts import Finding, Result, Verdict
 from clusterproof.proofs.workers.pool import Pool, local_pool
 from clusterproof.proofs.workers.supervisor import Job, Outcome
@@ -48,11 +45,7 @@ OVERTIME_BUDGETS = 2
 LEAST_OVERTIME = 20
 #: Not every game counts for every claim, so the missing ones are asked for up to this many times.
 TOP_UPS = 8
-#: Once the author has a bug to look at, the other claims get only this share of the budget more.
-AFTER_A_FAILURE = 1 / 100
-#: While its game is a large one, the search goes on for this share instead, at smaller sizes.
-FOR_A_SMALLER_GAME = 1 / 12
-#: A job that is still running so long after that is abandoned.
+#: After a failure, a job that is still running so long past the end of the search is abandoned.
 STRAGGLING_SECONDS = 0.03
 #: Shrinking may take this share of the budget, and at least these seconds.
 SHRINKING_SHARE, LEAST_SHRINKING = 0.5, 2
@@ -60,6 +53,12 @@ SHRINKING_SHARE, LEAST_SHRINKING = 0.5, 2
 GAMES_TO_REPEAT = 30
 #: How often progress is reported, in seconds.
 PROGRESS_SECONDS = 0.2
+
+_ENDED_EARLY = "the search ended early, since a claim had failed"
+_NO_OWN_CASE = (
+    "no game was played on the strategy in cases=: it gave no case, or the assumptions ruled out "
+    "each one, or the learner refused it"
+)
 
 
 class Campaign:
@@ -105,7 +104,8 @@ class Campaign:
     def sample(self, sizes: Sequence[Size]) -> None:
         """Play only the fixed number of random games, up to these sizes. There is no floor."""
         self._needs_floor = False
-        self._gather(self._plan.random(self._effort.games or 0, list(map(Rung, sizes))))
+        scope = FixedScope(self._plan, self._effort.games or 0)
+        self._gather(scope.random_jobs(list(map(Rung, sizes))))
         self._conclude()
 
     def salvage(self) -> None:
@@ -153,25 +153,28 @@ class Campaign:
     def _seconds_left(self) -> float:
         deadline = self._deadline
         if self._timed and self._sampling:
-            share = FOR_A_SMALLER_GAME if large_counterexample(self._tally) else AFTER_A_FAILURE
+            share = share_after_failure(self._tally)
             deadline = min(deadline, self._failed_at + share * self._effort.budget)
         return deadline - time.monotonic()
 
     def _search(self) -> None:
-        """Explore the tiny problems, find which sizes the learner copes with, and sample them."""
-        plan, tally, self._sampling = self._plan, self._tally, True
-        tally.engines.update(dict.fromkeys(plan.promised, 0))
-        if self._timed:
-            self._gather(plan.first_sizes(tally))
-            self._gather(plan.within_budget(tally, self._seconds_left))
-            cut_short = ["the search ended early, since a claim had failed"]
-            tally.limits += (
-                cut_short if self._has_failed() else unclimbed(self._handle.ladders, tally)
-            )
+        """Explore the tiny problems, find which sizes the learner copes with, and search them."""
+        tally, self._sampling = self._tally, True
+        tally.engines.update(dict.fromkeys(self._plan.promised, 0))
+        if games := self._effort.games:
+            scope = FixedScope(self._plan, games)
+            self._gather(scope.opening())
+            self._gather(scope.jobs(tally.rungs) if tally.rungs else ())
         else:
-            self._gather(plan.opening())
-            self._gather(plan.fixed_scope(tally.rungs) if tally.rungs else ())
+            rota = Rota(self._plan, tally, self._seconds_left)
+            self._gather(rota.opening())
+            self._gather(rota.jobs())
+            failed, ladders = self._has_failed(), self._handle.ladders
+            tally.limits += [_ENDED_EARLY] if failed else unclimbed(ladders, tally)
         self._sampling = False
+        is_owed = self._handle.has_own_cases and not tally.engines[EngineName.OWN_CASES]
+        if is_owed and not self._has_failed():
+            tally.doubt = tally.doubt or Doubt(_NO_OWN_CASE)
 
     def _reach_floor(self) -> None:
         """Play what the claims still lack for a pass, however slow the learner is."""

@@ -26,7 +26,7 @@ T = TypeVar("T", covariant=True)
 
 _BOOT = (
     "import sys; sys.path[:] = sys.argv[3:]\n"
-    "import clusterproof.proofs.checking.job_plan\n"  # loaded once, for all the children
+    "import clusterproof.proofs.checking.campaign\n"  # loaded once, for all the children
     "from clusterproof.proofs.workers.worker_main import serve; serve(*map(int, sys.argv[1:3]))"
 )
 # A supervisor that is killed outright cannot end its worker, and nor can a worker that is stuck in

@@ -70,7 +70,7 @@ def size_ramp(
             tally.climbed.remove(climb.ladder)
         else:
             climbs.remove(climb)
-        if sampler.is_over():
+        if sampler.is_over() and (known or tally.refuting):
             return
 
 

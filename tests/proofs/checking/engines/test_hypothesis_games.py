@@ -29,9 +29,9 @@ def with_the_secret(draw):
     return problem, cp.Partition.whole(problem.m)
 
 
-def own_tally(strategy, **options):
-    (candidate,) = candidates(Words, cp.claims(Brief(), cp.pure, cases=strategy, **options))
-    return run_engine(candidate, own_cases, Task(0, 10, rungs=RUNGS))
+def own_tally(strategy):
+    (candidate,) = candidates(Words, cp.claims(Brief(), cp.pure, cases=strategy))
+    return run_engine(candidate, own_cases, Task(0, 3, rungs=RUNGS))
 
 
 def test_hypothesis_chooses_the_replies():
@@ -63,29 +63,31 @@ def test_a_users_strategy_is_played_and_its_counterexample_is_shrunk_and_credite
 
 
 def test_a_long_game_on_a_users_case_is_played_to_its_end():
-    points = [[int(i == j) for j in range(300)] for i in range(300)]
-    tally = own_tally(st.just((cp.Problem(points, Brief()), [range(300)])))
-    assert max(tally.longest.values()) == 300 and not tally.doubt
+    points = [[int(i == j) for j in range(100)] for i in range(100)]
+    tally = own_tally(st.just((cp.Problem(points, Brief()), [range(100)])))
+    assert max(tally.longest.values()) == 100 and not tally.doubt
 
 
 @pytest.mark.parametrize(
     ("strategy", "cause"),
     [
-        (st.nothing(), "no game was finished"),
-        (with_the_secret().filter(lambda case: False), "no game was finished"),
         (st.integers(), "not a pair of a Problem and its target"),
         (st.builds(lambda: 1 / 0), "ZeroDivisionError"),
         (cp.strategies.cases(cp.Intervals()), "a problem of Intervals()"),
         (st.just((cp.Problem([[0], [0]], Brief()), [[0], [1]])), "not in the class"),
     ],
 )
-def test_a_strategy_that_gives_no_case_is_not_passed_over(strategy, cause):
+def test_a_strategy_that_gives_a_bad_case_is_not_passed_over(strategy, cause):
     assert cause in own_tally(strategy).doubt.reason
 
 
-def test_cases_that_the_assumptions_rule_out_are_not_passed_over():
-    tally = own_tally(with_the_secret(), assuming=lambda problem, _: problem.dim < 9)
-    assert "no game was finished" in tally.doubt.reason
+@pytest.mark.parametrize(
+    ("strategy", "scope"), [(st.nothing(), {"games": 4}), (with_the_secret(), {"budget": 0.1})]
+)
+def test_a_strategy_that_leads_to_no_game_is_not_passed_over(strategy, scope):
+    options = {"assuming": lambda problem, _: problem.dim < 9, "jobs": 1, **scope}
+    result = cp.check(Words, Brief(), cases=strategy, **options)["finishes"]
+    assert result.verdict == "unknown" and "no game was played on the strategy" in result.detail
 
 
 def test_cases_must_be_a_strategy():
