@@ -126,10 +126,10 @@ def test_the_search_goes_on_from_an_earlier_jobs_leads():
 
 
 def test_the_hunt_finds_a_bound_that_fails_only_where_k_passes_m():
-    claims = cp.claims(cp.Intervals(), cp.queries_at_most(lambda p: 9 if p.k > p.m == 6 else 999))
+    claims = cp.claims(cp.Intervals(), cp.queries_at_most(lambda p: 8 if p.k > p.m == 6 else 999))
     tally = run(hunted_problems, Bisects, claims, [(10, 1, 8)], 5)
     game = tally.refuting["queries_at_most"]
-    assert (game.problem.m, game.problem.k, game.queries) == (6, 7, 10)
+    assert (game.problem.m, game.problem.k, game.queries) == (6, 7, 9)
     assert tally.breaches["queries_at_most"].found_by == "derived_key"
 
 
