@@ -76,6 +76,8 @@ class RefereedGame:
     breaches: dict[str, Breach] = field(default_factory=dict)
     #: The potentials in each round, if any is claimed.
     levels: list[Levels] = field(default_factory=list)
+    #: The error for a false state key. It waits for the game's end, since a breach says more.
+    false_key: Undecided | None = None
 
     @property
     def game(self) -> Transcript:
@@ -155,6 +157,9 @@ def play_refereed(
     for claim in game.referee.comparisons:
         if game.rounds and until in (None, claim.name):
             game.uphold(filter(None, [compare(claim, problem, target, game.rounds)]))
+    # A false key may also have been taken for a circle.
+    if game.false_key and (not game.breaches or FINISHES.name in game.breaches):
+        raise game.false_key
     journal.warm = journal.warm or len(game.rounds) > 1
     return game
 
@@ -208,8 +213,11 @@ def _play(
             history = History(game.rounds, len(game.rounds) - 1)
             step = Step(problem, target, learner, current.proposal, previous, reply, history)
             game.uphold(referee.on_step(step))
-        if keys is not None:
-            keys.record(key_of(learner), current.proposal)
+        if keys is not None and not game.false_key:
+            try:
+                keys.record(key_of(learner), current.proposal)
+            except Undecided as error:
+                game.false_key, error.transcript = error, game.game
         if until in game.breaches or isinstance(current.reply, Accept):
             return
         if stop := timekeeper.stop(game.rounds, is_red=bool(game.breaches)):

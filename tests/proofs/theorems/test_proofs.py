@@ -14,7 +14,7 @@ from clusterproof.proofs.axioms import flats, sets
 from clusterproof.proofs.axioms import polynomials as forms
 from clusterproof.proofs.axioms.testing import evaluate
 from clusterproof.proofs.kernel.lemmas import Lemma, Theory, without
-from clusterproof.proofs.kernel.obligations import support
+from clusterproof.proofs.kernel.obligations import obligations, support
 from clusterproof.proofs.kernel.prove import prove
 from clusterproof.proofs.kernel.terms import implies
 from clusterproof.proofs.ledger.catalogue import declared
@@ -29,14 +29,15 @@ ENTRIES = {entry.headings[0].claim: entry for entry in declared(Entry)}
 OURS = {claim: e for claim, e in ENTRIES.items() if (e.proof or e.tests) and not e.deep}
 
 
-@pytest.mark.parametrize("claim", OURS)
-def test_holds(claim):
-    for finding in OURS[claim].decide():
-        assert finding.verdict.ok, finding.detail
-        if OURS[claim].games:
-            assert finding.scope["obligations"] > finding.scope["guards"] >= 2
-        elif OURS[claim].proof:
-            assert finding.scope["mutants_refuted"] >= finding.scope["obligations"] >= 1
+@pytest.mark.parametrize("claim", [claim for claim, entry in OURS.items() if entry.proof])
+def test_each_proof_has_checks_that_it_is_not_empty(claim):
+    """`verify`, which CI runs, decides all of these. Here they are only counted."""
+    steps = [step for lemma in support(OURS[claim].proof())[0] for step in obligations(lemma)]
+    proofs, mutants = sum(bool(step.proof) for step in steps), sum(len(s.mutants) for s in steps)
+    if OURS[claim].games:
+        assert proofs > len(steps) - proofs >= 2  # the other steps are guards
+    else:
+        assert mutants >= proofs >= 1
 
 
 def test_everything_that_is_trusted_is_listed_and_tested_by_default():
@@ -151,5 +152,5 @@ def starts_again(self, reply):
 def test_a_broken_learner_does_not_conform(monkeypatch, claim, owner, name, broken):
     monkeypatch.setattr(owner, name, broken)
     (finding,) = ENTRIES[claim].decide()
-    assert finding.verdict == "refuted"
+    assert finding.verdict == "refuted", finding.detail
     assert finding.counterexample or claim == "game.tie.contract"
