@@ -115,6 +115,8 @@ def _scope_lines(group: list[Result]) -> Iterator[Line]:
     longest = f", the longest of {scope['max_queries']:,} queries"
     yield from paragraph("played", f"{played:,} games{sizes}{longest}{lost}")
     yield from paragraph("engines", _counted(scope.get("engines", {})))
+    if own := scope.get("own_cases"):
+        yield from paragraph("own cases", f"{own:,} different, from the strategy in cases=")
     if lines := scope.get("lines"):
         yield from paragraph("lines", lines_reached(lines))
     if floors := [result.scope["floor"] for result in green if "floor" in result.scope]:

@@ -27,7 +27,7 @@ from clusterproof.proofs.checking.judge.confirmation import (
 )
 from clusterproof.proofs.checking.judge.floor import Evidence
 from clusterproof.proofs.checking.judge.refereed_game import Breach
-from clusterproof.proofs.checking.judge.tally import Count, Doubt, EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import Count, Doubt, Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.proofs.checking.judge.verdict_from_tally import finding_of, result_of
 from clusterproof.proofs.checking.lost_jobs import tally_of_lost_job
@@ -172,7 +172,7 @@ class Campaign:
             failed, ladders = self._has_failed(), self._handle.ladders
             tally.limits += [_ENDED_EARLY] if failed else unclimbed(ladders, tally)
         self._sampling = False
-        is_owed = self._handle.has_own_cases and not tally.engines[EngineName.OWN_CASES]
+        is_owed = self._handle.has_own_cases and not tally.own_cases
         if is_owed and not self._has_failed():
             tally.doubt = tally.doubt or Doubt(_NO_OWN_CASE)
 

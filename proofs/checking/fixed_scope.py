@@ -12,7 +12,8 @@ from clusterproof.proofs.checking.engines.engine import Engine, Task
 from clusterproof.proofs.checking.engines.exhaustive.hunt import hunted_problems
 from clusterproof.proofs.checking.engines.feedback.search import feedback_games
 from clusterproof.proofs.checking.engines.hindsight_games import hindsight_games
-from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_share, own_cases
+from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_share
+from clusterproof.proofs.checking.engines.own_cases import FEWEST_CASES, own_cases
 from clusterproof.proofs.checking.engines.random_games import random_games, regular_games
 from clusterproof.proofs.checking.engines.size_ramp import size_ramp
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_share
@@ -59,8 +60,9 @@ class FixedScope:
             yield replace(chains, fresh=True)
         yield from split(hypothesis_share, drawn)
         if self.plan.handle.has_own_cases:
-            # In one job, so that a strategy of few cases gives each of them once.
-            yield from split(own_cases, math.ceil(OWN_CASES_EXTRA * games), games)
+            # In one job, so that Hypothesis does not give the same cases twice.
+            own = max(FEWEST_CASES, math.ceil(OWN_CASES_EXTRA * games))
+            yield from split(own_cases, own, own)
         yield from split(regular_games, regular)
         yield from split(hindsight_games, paired)
         yield from split(random_games, games - drawn - changed - regular - paired)

@@ -11,7 +11,8 @@ from clusterproof.proofs.checking.engines.engine import Engine, Task
 from clusterproof.proofs.checking.engines.exhaustive.hunt import hunted_problems
 from clusterproof.proofs.checking.engines.feedback.search import feedback_games
 from clusterproof.proofs.checking.engines.hindsight_games import hindsight_games
-from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_games, own_cases
+from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_games
+from clusterproof.proofs.checking.engines.own_cases import own_cases
 from clusterproof.proofs.checking.engines.random_games import random_games, regular_games
 from clusterproof.proofs.checking.engines.size_ramp import size_ramp
 from clusterproof.proofs.checking.engines.symbolic.teacher import symbolic_share
@@ -110,6 +111,7 @@ class Rota:
                 rungs=smaller or list(tally.rungs),
                 impatient=tally.has_endless_game,
                 until_refuted=bool(points) or not tally.refuting,
+                own_cases=frozenset(tally.own_cases),
             )
             if name is EngineName.FEEDBACK:
                 task = replace(task, leads=dict(tally.leads), tries=dict(tally.tries))

@@ -27,9 +27,10 @@ class Task:
     impatient: bool = False
     #: Whether to end at the first refutation, so that it is reported without delay.
     until_refuted: bool = False
-    #: What earlier jobs have left in `Tally.leads` and `Tally.tries`.
+    #: What earlier jobs have left in the tally's fields of these names.
     leads: Mapping[Any, Any] = field(default_factory=dict)
     tries: Mapping[Hashable, int] = field(default_factory=dict)
+    own_cases: frozenset[int] = frozenset()
 
 
 #: Names itself in the tally, plays the candidate, and records there.

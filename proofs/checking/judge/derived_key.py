@@ -10,9 +10,9 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import io
 import pickle
 import random
+import sys
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
@@ -23,6 +23,9 @@ from clusterproof.spec.problem import Problem
 
 #: A larger state takes longer to read than a game takes to play again.
 MAX_BYTES = 1 << 18
+MAX_DEPTH = 1000
+#: With one of these a class chooses what is pickled, and may leave state out.
+_OWN_PICKLING = {"__getstate__", "__reduce__", "__reduce_ex__"}
 _MEMOISED = type(functools.cache(len))
 
 
@@ -32,17 +35,32 @@ class NoKey(Exception):
 
 def derived_key(learner: object, code: LearnerCode, problem: Problem) -> bytes:
     """The key of this learner as it is now, among the learners on one problem. Raises `NoKey`."""
-    buffer = io.BytesIO()
+    digest, limit = _Digest(), sys.getrecursionlimit()
     try:
+        # Under a limit that the learner has raised, a deep state would overflow the real stack.
+        sys.setrecursionlimit(min(limit, MAX_DEPTH))
         shared = [namespace.get(name) for namespace, name in code.globals]
         state = learner, shared, list(map(attributes_of, code.classes))
-        _StatePickler(buffer, code, problem).dump(state)
+        _StatePickler(digest, code, problem).dump(state)
+        pickle.dump((random.getstate(), np.random.get_state()), digest)
     except Exception as error:  # pickling runs the user's code, and meets the user's objects
         raise NoKey from error
-    if buffer.tell() > MAX_BYTES:
-        raise NoKey
-    pickle.dump((random.getstate(), np.random.get_state()), buffer)
-    return hashlib.blake2b(buffer.getbuffer(), digest_size=16).digest()
+    finally:
+        sys.setrecursionlimit(limit)
+    return digest.hash.digest()
+
+
+class _Digest:
+    """A file that keeps only a hash of what is written, and refuses too much."""
+
+    def __init__(self) -> None:
+        self.hash, self._size = hashlib.blake2b(digest_size=16), 0
+
+    def write(self, data: bytes) -> None:
+        self._size += len(data)
+        if self._size > MAX_BYTES:
+            raise NoKey
+        self.hash.update(data)
 
 
 def _named(*name: object) -> None:
@@ -52,9 +70,11 @@ def _named(*name: object) -> None:
 class _StatePickler(pickle.Pickler):
     """Writes code as a name, with the state that it holds. The bytes are never loaded."""
 
-    def __init__(self, file: io.BytesIO, code: LearnerCode, problem: Problem) -> None:
+    def __init__(self, file: _Digest, code: LearnerCode, problem: Problem) -> None:
         super().__init__(file)
         self._own_code, self._problem = set(map(id, code.code)), problem
+        choosers = [each for each in code.classes if _OWN_PICKLING & vars(each).keys()]
+        self._hiding = {each for each in code.classes if issubclass(each, tuple(choosers))}
 
     def reducer_override(self, item: Any) -> Any:
         """A third part is written after the item itself, so it may refer back to the item."""
@@ -63,6 +83,8 @@ class _StatePickler(pickle.Pickler):
             return NotImplemented
         if item is self._problem:
             return _named, ()
+        if kind in self._hiding or (issubclass(kind, np.ndarray) and item.nbytes > MAX_BYTES):
+            raise NoKey
         if kind is FunctionType:
             return self._function(item)
         if issubclass(kind, type):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import functools
+import gc
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ MAX_OBJECTS, MAX_ITEMS = 20_000, 50
 #: What a class holds for other purposes than playing.
 _NOT_PLAY = {
     *("__repr__", "__str__", "__deepcopy__", "__annotate__", "__annotate_func__"),
+    *("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"),
     *("__annotations__", "__dict__", "__weakref__", "__firstlineno__", "__slotnames__"),
     *("__dataclass_fields__", "__dataclass_params__", "__orig_bases__", "_abc_impl"),
     *("__clusterproof_claims__", "__clusterproof_proof__"),
@@ -93,6 +95,8 @@ class _Walk:
             yield from (item.func, item.args, item.keywords)
         elif kind.__module__ == "functools" or self._is_own(str(kind.__module__)):
             yield from (kind, getattr(item, "__dict__", None))  # a cache, or a user's object
+        elif not issubclass(kind, ModuleType):
+            yield from _held_code(item)
 
     def _of_function(self, function: FunctionType) -> Iterator[object]:
         if not self._is_own(str(function.__globals__.get("__name__"))):
@@ -133,8 +137,29 @@ class _Walk:
 
 
 def _named_with_super(method: object) -> set[str]:
-    names = names_in(method.__code__) if type(method) is FunctionType else set()
-    return names if "super" in names else set()
+    """The inherited methods that this one may call, or that one which it decorates may."""
+    if isinstance(method, staticmethod | classmethod | property):
+        return _named_with_super(method.fget if isinstance(method, property) else method.__func__)
+    names: set[str] = set()
+    pending, seen = [method], set[int]()
+    while pending:
+        if id(item := pending.pop()) in seen or issubclass(type(item), type):
+            continue
+        seen.add(id(item))
+        if type(item) is FunctionType:
+            mentioned = names_in(item.__code__)
+            names |= mentioned if "super" in mentioned else set()
+            pending += filter(callable, contents(item.__closure__))
+        else:
+            pending += _held_code(item)
+    return names
+
+
+def _held_code(holder: object) -> Iterator[object]:
+    """The functions and classes that a library's object holds itself, or in one of its tables."""
+    for part in gc.get_referents(holder)[:MAX_ITEMS]:
+        items = islice(part.values(), MAX_ITEMS) if type(part) is dict else [part]
+        yield from (item for item in items if type(item) is FunctionType or type(item) is type)
 
 
 def contents(cells: tuple[CellType, ...] | None) -> Iterator[object]:

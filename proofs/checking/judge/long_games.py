@@ -109,7 +109,7 @@ class Timekeeper:
 def _in_a_circle(played: Sequence[Round], back_at: int) -> Stop:
     reason = (
         f"no proposal was accepted in {len(played):,} queries, and the learner goes in a circle: "
-        f"in round {back_at:,} it is in a state that it has been in before"
+        f"in round {back_at:,}, all the state that can be read from it is as it has been before"
     )
     return Stop(Objection(FINISHES, Verdict.REFUTED, reason, queries=back_at))
 

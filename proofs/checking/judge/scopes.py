@@ -29,6 +29,7 @@ def scope_of(tally: Tally, name: str) -> dict[str, Any]:
         "symbolic": name in tally.judged_symbolically and _symbolic(tally, name),
         "bound": name in tally.closest and _bound(tally, name),
         "situations": dict(sorted(tally.situations.items())),
+        "own_cases": len(tally.own_cases),
         "lines": tally.lines and _lines(tally),
         "found_by": name in tally.breaches and str(tally.breaches[name].found_by),
         "limits": list(dict.fromkeys(tally.limits)),

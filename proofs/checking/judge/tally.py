@@ -177,6 +177,8 @@ class Tally:
     situations: Counter[str] = field(default_factory=Counter)
     #: Why sizes stopped growing.
     limits: list[str] = field(default_factory=list)
+    #: Fingerprints of the cases of a user's strategy that were played.
+    own_cases: set[int] = field(default_factory=set)
     #: The lines of the learner's own code, and the steps between them that were seen.
     lines: set[Line] = field(default_factory=set)
     arcs: set[Arc] = field(default_factory=set)

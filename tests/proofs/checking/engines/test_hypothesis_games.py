@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import clusterproof as cp
 from benchmarks.wrong_linear import AssumesOrderedMerge, Words
 from clusterproof.proofs.checking.engines.engine import Task, run_engine
-from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_games, own_cases
+from clusterproof.proofs.checking.engines.hypothesis_games import hypothesis_games
+from clusterproof.proofs.checking.engines.own_cases import own_cases
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.tally import Rung
 
@@ -60,6 +61,24 @@ def test_a_users_strategy_is_played_and_its_counterexample_is_shrunk_and_credite
     result = cp.check(trips, Brief(), cases=with_the_secret(), games=20, jobs=1)["finishes"]
     assert result.verdict == "refuted" and result.counterexample.problem.m == 1
     assert result.scope["found_by"] == "own_cases" and "found by: own_cases" in cp.describe(result)
+
+
+def unit_case(dim):
+    return cp.Problem([[0] * dim, [1] * dim], Brief()), [[0, 1]]
+
+
+@pytest.mark.parametrize("task", [Task(0, 30), Task(0, seconds=0)])
+def test_a_short_list_is_played_whole_even_with_no_time(task):
+    listed = st.sampled_from([unit_case(dim) for dim in range(1, 21)])
+    (candidate,) = candidates(Words, cp.claims(Brief(), cases=listed))
+    assert len(run_engine(candidate, own_cases, task).own_cases) == 20
+
+
+def test_a_later_turn_plays_other_cases_than_the_simplest():
+    (candidate,) = candidates(Words, cp.claims(Brief(), cases=st.integers(1, 90).map(unit_case)))
+    first = run_engine(candidate, own_cases, Task(0, 1)).own_cases
+    second = run_engine(candidate, own_cases, Task(1, 1, own_cases=frozenset(first))).own_cases
+    assert len(first | second) == 2
 
 
 def test_a_long_game_on_a_users_case_is_played_to_its_end():

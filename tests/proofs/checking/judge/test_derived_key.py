@@ -1,7 +1,9 @@
 """A derived key sees state wherever a learner keeps it, and never earns `exhaustive`."""
 
+import functools
 import os
 import random
+import sys
 from itertools import product
 
 import numpy as np
@@ -46,6 +48,16 @@ class InNumpy(Cosets):
         np.random.random()
 
 
+def logged(method):
+    return lambda self: method(self)
+
+
+class BehindADecorator(InAGlobal):
+    @logged
+    def note(self):
+        super().note()
+
+
 def in_a_closure(problem):
     heard = []
 
@@ -57,7 +69,8 @@ def in_a_closure(problem):
 
 
 @pytest.mark.parametrize(
-    "factory", [InAGlobal, OnItsClass, InADefault, InRandom, InNumpy, in_a_closure]
+    "factory",
+    [InAGlobal, OnItsClass, InADefault, InRandom, InNumpy, BehindADecorator, in_a_closure],
 )
 def test_the_key_changes_just_when_the_state_does(factory):
     problem, code = cube(2), code_of(factory)
@@ -77,6 +90,35 @@ def test_a_state_that_cannot_be_read_is_explored_without_a_key():
     with pytest.raises(NoKey):
         derived_key(Lazy(cube(2)), code_of(Lazy), cube(2))
     assert cp.explore(Lazy, cube(3)) == cp.explore(Cosets, cube(3), derive_key=False)
+
+
+class Forgetful(Cosets):
+    def __getstate__(self):
+        return {}
+
+
+def nested(depth):
+    return functools.reduce(lambda inner, _: [inner], range(depth), [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "held"),
+    [
+        (Forgetful, lambda: None),
+        (Cosets, lambda: np.broadcast_to(0, 10**10)),
+        (Cosets, lambda: list(range(10**5))),
+        (Cosets, lambda: nested(10**5)),
+    ],
+)
+def test_there_is_no_key_for_a_state_that_is_hidden_huge_or_deep(kind, held):
+    learner, limit = kind(cube(1)), sys.getrecursionlimit()
+    learner.held = held()
+    sys.setrecursionlimit(10**6)
+    try:
+        with pytest.raises(NoKey):
+            derived_key(learner, code_of(kind), cube(1))
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def test_a_large_exploration_says_that_it_rests_on_a_derived_key():

@@ -4,8 +4,12 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from types import MappingProxyType
 
+import numpy as np
 import pytest
+
+from clusterproof.proofs.checking.judge.learner_code import code_of
 
 HELPER = """\
 def words_of(problem):
@@ -84,3 +88,10 @@ def test_pytest_cov_sees_what_the_workers_ran(branches):
         [3],
     )
     assert files["mine.py"].get("missing_branches", [[38, 39]]) == [[38, 39]]
+
+
+def test_functions_that_a_librarys_object_holds_are_the_learners_code():
+    table = MappingProxyType({"split": lambda: 1})
+    vectorised = np.vectorize(lambda x: x)
+    code = code_of(lambda problem: (table, vectorised)).code
+    assert table["split"].__code__ in code and vectorised.pyfunc.__code__ in code
