@@ -15,10 +15,10 @@ from clusterproof.proofs.checking.judge.tally import EngineName, Rung, Tally
 from clusterproof.spec.transcript import Transcript
 
 #: A size is chosen in proportion to its cost to this power. At −1 each would get the same time;
-#: so cheap sizes get more games, and dear ones more time.
-COST_POWER = -0.8
-#: Sizes below this many points get fewer games: they have few cases, and are explored in full.
-FEW_POINTS = 8
+#: so cheap sizes get more games, and dear ones a little more time.
+COST_POWER = -0.9
+#: Where m + dim is below this, sizes get fewer games: exploration and feedback live there.
+SMALL_SIZE = 32
 #: The share of cases that are played twice, to catch nondeterminism and a false `state_key()`.
 REMATCH_SHARE = 0.3
 
@@ -44,7 +44,7 @@ def regular_games(candidate: Candidate, task: Task, tally: Tally) -> None:
 
 def by_cost(rung: Rung) -> float:
     """How often a size is drawn."""
-    return float(rung.cost**COST_POWER * min(rung.size.m, FEW_POINTS) ** 2)
+    return float(rung.cost**COST_POWER * min(rung.size.m + rung.size.dim, SMALL_SIZE) ** 2)
 
 
 def _visit(sampler: Sampler, rung: Rung) -> None:

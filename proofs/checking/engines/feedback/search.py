@@ -12,7 +12,6 @@ from itertools import accumulate
 from clusterproof.proofs.checking.engines.engine import Task, keeping_breaches
 from clusterproof.proofs.checking.engines.feedback.leads import ROUNDS_TO_START, Leads, cost_of
 from clusterproof.proofs.checking.engines.feedback.novelty import Aim
-from clusterproof.proofs.checking.engines.random_games import by_cost
 from clusterproof.proofs.checking.engines.sampler import Sampler, grace_for
 from clusterproof.proofs.checking.generators.domain import allows_k
 from clusterproof.proofs.checking.generators.drafts import Draft, rows_of
@@ -31,8 +30,8 @@ MAX_POINTS, MAX_COORDINATES = 600, 3000
 SHARES = {Aim.SLACK: 10, Aim.BRANCH: 5, Aim.LENGTH: 2, None: 3}
 #: The share of new cases that are regular figures.
 REGULAR_SHARE = 0.4
-#: Random games have the large sizes, so new cases here prefer cheap ones by this power more.
-THRIFT = 0.5
+#: A new case's size is chosen by its cost to this power, and less often below so many points.
+COST_POWER, FEW_POINTS = -1.3, 8
 #: A search with no leads starts with so many new cases.
 FIRST_CASES = 20
 #: An aim loses its turn after so many changed cases that the class or the assumptions refuse.
@@ -60,7 +59,9 @@ class _Search:
         self._sampler, self._rng, self._tally = sampler, sampler.rng, sampler.tally
         self._claims = sampler.candidate.claims
         self._rungs = rungs
-        self._weights = list(accumulate(by_cost(rung) * rung.cost**-THRIFT for rung in rungs))
+        self._weights = list(
+            accumulate(rung.cost**COST_POWER * min(rung.size.m, FEW_POINTS) ** 2 for rung in rungs)
+        )
         self._leads = Leads(sampler.task, self._tally, self._rng)
         self._new_cases_due = 0 if self._leads.aims else FIRST_CASES
         #: The aim in hand, and the cost of the games that have been played for each.
