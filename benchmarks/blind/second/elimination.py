@@ -94,7 +94,10 @@ class LinesThroughPairs(Voting):
             areas = [(q[0] - p[0]) * (y - p[1]) - (q[1] - p[1]) * (x - p[0]) for x, y in points]
             for at_p, at_q, sign in product((False, True), (False, True), (1, -1)):
                 nudged = {p: at_p, q: at_q}
-                sides = [nudged.get(point, sign * area >= 0) for point, area in zip(points, areas)]
+                sides = [
+                    nudged.get(point, sign * area >= 0)
+                    for point, area in zip(points, areas, strict=False)
+                ]
                 found.add(tuple(int(side != sides[0]) for side in sides))
         return found
 

@@ -42,11 +42,14 @@ class Rows:
 
     def observe(self, reply):
         first, second = self.rows[min(reply.first)], self.rows[min(reply.second)]
-        difference = [(a - b) % self.q for a, b in zip(first, second)]
+        difference = [(a - b) % self.q for a, b in zip(first, second, strict=False)]
         pivot = next(i for i, entry in enumerate(difference) if entry)
         inverse = pow(difference[pivot], -1, self.q)
         self.rows = [
-            tuple((x - row[pivot] * inverse * d) % self.q for x, d in zip(row, difference))
+            tuple(
+                (x - row[pivot] * inverse * d) % self.q
+                for x, d in zip(row, difference, strict=False)
+            )
             for row in self.rows
         ]
 
@@ -123,10 +126,12 @@ class RationalSpan:
 
     def observe(self, reply):
         first, second = self.rows[min(reply.first)], self.rows[min(reply.second)]
-        difference = [a - b for a, b in zip(first, second)]
+        difference = [a - b for a, b in zip(first, second, strict=False)]
         pivot = next(i for i, entry in enumerate(difference) if entry)
         unit = [Fraction(entry) / difference[pivot] for entry in difference]
-        self.rows = [tuple(x - row[pivot] * u for x, u in zip(row, unit)) for row in self.rows]
+        self.rows = [
+            tuple(x - row[pivot] * u for x, u in zip(row, unit, strict=False)) for row in self.rows
+        ]
 
 
 @cp.claims(cp.Parity(), cp.pure, ONE_MERGE_A_DIMENSION)

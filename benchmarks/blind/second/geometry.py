@@ -28,7 +28,9 @@ class Agglomerative:
         self.unite(reply.first | reply.second)
 
     def box(self, cluster):
-        return [(min(axis), max(axis)) for axis in zip(*(self.points[i] for i in cluster))]
+        return [
+            (min(axis), max(axis)) for axis in zip(*(self.points[i] for i in cluster), strict=False)
+        ]
 
 
 @cp.claims(cp.Rectangles(), cp.pure)
@@ -41,7 +43,9 @@ class OverlappingBoxes(Agglomerative):
         met = [
             min(cluster)
             for cluster in self.clusters
-            if all(a <= d and c <= b for (a, b), (c, d) in zip(box, self.box(cluster)))
+            if all(
+                a <= d and c <= b for (a, b), (c, d) in zip(box, self.box(cluster), strict=False)
+            )
         ]
         self.unite(met)
 
@@ -55,7 +59,7 @@ class SwallowingBoxes(Agglomerative):
         inside = frozenset(
             i
             for i, point in enumerate(self.points)
-            if all(low <= x <= high for x, (low, high) in zip(point, box))
+            if all(low <= x <= high for x, (low, high) in zip(point, box, strict=False))
         )
         self.clusters = {cluster for cluster in self.clusters if not cluster <= inside} | {inside}
 
@@ -77,11 +81,16 @@ class Orthants:
         if isinstance(reply, cp.Merge):
             self.cells ^= {reply.first, reply.second, reply.first | reply.second}
             return
-        axes = [sorted(set(axis)) for axis in zip(*(self.points[i] for i in reply.cluster))]
+        axes = [
+            sorted(set(axis))
+            for axis in zip(*(self.points[i] for i in reply.cluster), strict=False)
+        ]
         centre = [axis[len(axis) // 2] for axis in axes]
         children = {}
         for i in reply.cluster:
-            children.setdefault(tuple(x < c for x, c in zip(self.points[i], centre)), []).append(i)
+            children.setdefault(
+                tuple(x < c for x, c in zip(self.points[i], centre, strict=False)), []
+            ).append(i)
         self.cells.remove(reply.cluster)
         self.cells.update(frozenset(child) for child in children.values())
         self.credit -= self.price
@@ -163,9 +172,11 @@ class CrowdedPlanes(Agglomerative):
         heads = sorted(min(cluster) for cluster in self.clusters)
         for triple in combinations(heads, 3):
             origin, p, q = (self.points[i] for i in triple)
-            u, v = ([x - o for x, o in zip(point, origin)] for point in (p, q))
+            u, v = ([x - o for x, o in zip(point, origin, strict=False)] for point in (p, q))
             normal = [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)]
-            heights = {i: sum(n * x for n, x in zip(normal, self.points[i])) for i in heads}
+            heights = {
+                i: sum(n * x for n, x in zip(normal, self.points[i], strict=False)) for i in heads
+            }
             plane = [i for i in heads if heights[i] == heights[triple[0]]]
             if any(normal) and len(plane) > problem.k**2:
                 self.unite(plane)

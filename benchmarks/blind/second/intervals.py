@@ -186,7 +186,7 @@ class Links(Blocks):
 @cp.invariant
 def links_are_true(step):
     """No linked gap is a border of the target."""
-    label = dict(zip(step.learner.ranks, step.target.labels))
+    label = dict(zip(step.learner.ranks, step.target.labels, strict=False))
     return all(label[gap - 1] == label[gap] for gap in step.learner.links)
 
 

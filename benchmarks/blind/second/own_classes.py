@@ -11,7 +11,7 @@ import clusterproof as cp
 
 
 def same_grouping(first, second):
-    return len(set(first)) == len(set(second)) == len(set(zip(first, second)))
+    return len(set(first)) == len(set(second)) == len(set(zip(first, second, strict=False)))
 
 
 def whole_numbers(points, low=-math.inf, high=math.inf):
@@ -94,8 +94,10 @@ class Residues(cp.ConceptClass):
         if not whole_numbers(points):
             return False
         numbers = [int(x) for (x,) in points]
-        first = dict(zip(target.labels, numbers))
-        modulus = math.gcd(*(x - first[label] for x, label in zip(numbers, target.labels)))
+        first = dict(zip(target.labels, numbers, strict=False))
+        modulus = math.gcd(
+            *(x - first[label] for x, label in zip(numbers, target.labels, strict=False))
+        )
         return same_grouping(remainders(numbers, modulus), target.labels)
 
     def sample(self, rng, m, dim, k):
@@ -160,7 +162,7 @@ class Periods(cp.ConceptClass):
         return any(same_grouping([unit(day) for day in days], target.labels) for unit in UNITS)
 
     def sample(self, rng, m, dim, k):
-        unit, length = rng.choice(list(zip(UNITS, (365, 28, 7, 1))))
+        unit, length = rng.choice(list(zip(UNITS, (365, 28, 7, 1), strict=False)))
         start = rng.randrange(20_000)
         points = [(start + rng.randint(0, length * (min(k, 100) - 1)),) for _ in range(m)]
         return points, [unit(day) for day in days_of(points)]
@@ -210,7 +212,7 @@ class GroupBy(cp.ConceptClass):
     dims = (2, 3, 4, 5, 6)
 
     def contains(self, points, k, target):
-        return any(same_grouping(column, target.labels) for column in zip(*points))
+        return any(same_grouping(column, target.labels) for column in zip(*points, strict=False))
 
     def sample(self, rng, m, dim, k):
         points = [tuple(rng.randrange(k) for _ in range(dim)) for _ in range(m)]
@@ -224,13 +226,13 @@ class SniffedColumns(FirstFit):
 
     def __init__(self, problem):
         columns = {}
-        for column in zip(*problem.points):
+        for column in zip(*problem.points, strict=False):
             columns.setdefault(column[:20], column)
         self.candidates = [cp.Partition.from_labels(list(column)) for column in columns.values()]
 
 
 def boxes_meet(first, second):
-    return all(a <= d and c <= b for (a, b), (c, d) in zip(first, second))
+    return all(a <= d and c <= b for (a, b), (c, d) in zip(first, second, strict=False))
 
 
 class FloorPlans(cp.ConceptClass):
@@ -240,7 +242,7 @@ class FloorPlans(cp.ConceptClass):
 
     def contains(self, points, k, target):
         boxes = [
-            [(min(axis), max(axis)) for axis in zip(*(points[i] for i in cluster))]
+            [(min(axis), max(axis)) for axis in zip(*(points[i] for i in cluster), strict=False)]
             for cluster in target
         ]
         return not any(boxes_meet(*pair) for pair in combinations(boxes, 2))
@@ -284,7 +286,7 @@ class Guillotine(FirstFit):
 
 
 def squared_distance(p, q):
-    return sum((a - b) ** 2 for a, b in zip(p, q))
+    return sum((a - b) ** 2 for a, b in zip(p, q, strict=False))
 
 
 def spanning_tree(points, pairs):
