@@ -180,11 +180,13 @@ LEARNERS = [
 
 _SOURCE = f"{PAPER}, Algorithm 1"
 ENTRIES = [entry for each in CLASSES for entry in each.entries()]
-ENTRIES += [generated(each, _SOURCE, (20, 6, 0), 60) for each in candidates(Algorithm1)]
+for _each in candidates(Algorithm1):
+    (_q,) = _each.claims.concepts.k_values
+    ENTRIES.append(generated(_each, _SOURCE, (20, 6, _q), 60))
 for _each in candidates(ClusterFunctional):
     (_q,) = _each.claims.concepts.k_values
     ENTRIES += [
-        generated(_each, _SOURCE, (24, 10, 0), 60),
+        generated(_each, _SOURCE, (24, 10, _q), 60),
         explored(_each, _SOURCE, seconds=1, deep=_q > 2),
         fuzzed(_each, _SOURCE, [(12, 5, _q), (130, 70, _q)], 40),
     ]
