@@ -9,6 +9,14 @@ import pytest
 from clusterproof.impl.teachers.strategies import first
 
 ROOT = Path(__file__).parent.parent
+BRIEF = """
+class Brief(cp.Parity):
+    def tiny(self):
+        yield [[0], [1]], 2
+
+    def ladders(self):
+        yield [cp.Size(m, m // 2, 2) for m in (2, 6, 12)]
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -58,11 +66,16 @@ def command():
 
 @pytest.fixture
 def learner_file():
-    """Writes a file whose learner `Mine` is the correct example with these methods changed."""
+    """Writes a file whose learner `Mine` is the correct example with these methods changed.
 
-    def write(methods="pass", header="", name="mine.py"):
+    If `brief`, its class has one tiny problem and one short ladder, which saves seconds.
+    """
+
+    def write(methods="pass", header="", name="mine.py", brief=False):
         base = (ROOT / "docs/examples/parity.py").read_text(encoding="utf-8").splitlines()
         claims = next(line for line in base if line.startswith("@"))
+        if brief:
+            header, claims = header + BRIEF, claims.replace("cp.Parity()", "Brief()")
         body = textwrap.indent(textwrap.dedent(methods), "    ")
         parts = [*(line for line in base if line != claims), textwrap.dedent(header), claims]
         Path(name).write_text("\n".join([*parts, "class Mine(Cosets):", body]), encoding="utf-8")

@@ -116,7 +116,7 @@ def test_ctrl_c_ends_every_worker_and_prints_what_was_found(learner_file):
         "-m",
         "clusterproof",
         "check",
-        learner_file(methods),
+        learner_file(methods, brief=True),
         "--games",
         "10000000",
     ]
@@ -161,7 +161,7 @@ def test_users_text_stays_text(command, learner_file):
         def observe(self, reply):
             raise ValueError("[red]<b>&\x1b[2J\x00\udc80")
     """
-    done = command("check", learner_file(methods), *QUICK, "--junit", "report.xml")
+    done = command("check", learner_file(methods, brief=True), *QUICK, "--junit", "report.xml")
     escaped = r"[red]<b>&\x1b[2J\x00\udc80"
     assert escaped in done.stdout
     assert escaped in ElementTree.parse("report.xml").find(".//failure").get("message")

@@ -148,7 +148,13 @@ def test_a_reply_that_it_forbids_is_the_teachers_fault(scripted):
 
 
 def test_check_passes_a_claim_that_holds_only_under_it():
-    claims = cp.Intervals(), cp.pure, larger_side_is_first
+    class Short(cp.Intervals):
+        name = "intervals"
+
+        def ladders(self):
+            yield [cp.Size(m, 1, 3) for m in (4, 8, 12)]
+
+    claims = Short(), cp.pure, larger_side_is_first
     assert cp.check(Merges, *claims, games=50)["larger_side_is_first"].verdict == "refuted"
     report = cp.check(Merges, *claims, contract=LargerFirst(), games=50)
     pure = report["Merges.intervals_larger_first.pure"]

@@ -68,8 +68,8 @@ def test_the_report_is_the_same_on_a_cluster_even_if_a_worker_is_killed(
             from folder import late
             return late.same(sibling.same(super().propose()))
     """
-    name = learner_file(methods, "import sibling")
-    arguments = ["check", name, "--games", "200", "--json"]
+    name = learner_file(methods, "import sibling", brief=True)
+    arguments = ["check", name, "--games", "600", "--json"]
     line = [sys.executable, "-m", "clusterproof", *arguments, "--scheduler", address]
     with subprocess.Popen(line, stdout=subprocess.PIPE) as process:
         until(lambda: psutil.Process(workers[0].pid).children() or process.poll() is not None)
@@ -79,7 +79,8 @@ def test_the_report_is_the_same_on_a_cluster_even_if_a_worker_is_killed(
 
     # A data file does not travel, and the learner is not to blame for that.
     Path("data.txt").write_text("")
-    name = learner_file("def observe(self, reply): open('data.txt'); super().observe(reply)")
+    methods = "def observe(self, reply): open('data.txt'); super().observe(reply)"
+    name = learner_file(methods, brief=True)
     done = command("check", name, "--games", 1, "--scheduler", address)
     assert done.returncode == 2 and "machines lack a file" in done.stdout
 
