@@ -155,6 +155,7 @@ class ConceptClass(ABC):
             yield [Size(4 + 2 * dim, dim, low_k) for dim in dims]
         if len(ks) > 3:
             yield [Size(2 + 4 * k, low_dim, k) for k in ks]
+            yield [Size(5 + k, low_dim, k) for k in ks]  # for a learner that takes few points
 
     @property
     def k_values(self) -> Sequence[int]:

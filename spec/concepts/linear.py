@@ -32,7 +32,7 @@ class Linear(WithGenerator):
 
     name = "linear"
     meaning = "the clusters are the level sets of one linear functional"
-    dims = range(1, 1026)
+    dims = range(1, 4401)
     points_are_words = True
 
     q: int

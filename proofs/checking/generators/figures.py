@@ -22,6 +22,9 @@ AsCase = Callable[[Points, Partition, int, int], Case | None]
 MAX_LABELLED_IN_TURN = 32
 #: The share of sizes with as many axes as make the points a whole cube.
 WHOLE_CUBE_SHARE = 0.25
+#: The share of sizes at, or one past, a power of 3, 5 or 10, where a float logarithm may be off.
+OTHER_POWERS_SHARE = 0.25
+_AT_POWERS = [base**n + more for base in (3, 5, 10) for n in range(2, 8) for more in (0, 1)]
 #: A geometric progression starts again past this power.
 MAX_POWER = 64
 
@@ -34,6 +37,9 @@ def regular_size(concepts: ConceptClass, rng: Dice, top: Size) -> Size:
         return min(most, rng.choice((most, rng.randint(1, most), power + rng.choice(offsets))))
 
     m, dim, k = up_to(top.m, (0, 0, 0, 1)), up_to(top.dim, (0,)), up_to(top.k, (0, 1))
+    near_powers = [each for each in _AT_POWERS if top.m // 2 < each <= top.m]
+    if near_powers and rng.chance(OTHER_POWERS_SHARE):
+        m = rng.choice(near_powers)
     if rng.chance(WHOLE_CUBE_SHARE):
         dim = min(top.dim, max(1, m.bit_length() - 1))
     return Size(m, dim if dim in concepts.dims else top.dim, k if allows_k(concepts, k) else top.k)
@@ -41,7 +47,7 @@ def regular_size(concepts: ConceptClass, rng: Dice, top: Size) -> Size:
 
 def regular_case(size: Size, domain: Domain, rng: Dice, as_case: AsCase) -> Case | None:
     """A case on a figure of at most this size, unless the class takes none of the labels tried."""
-    figure = rng.choice((_grid, _grid, _grid, _shifts, _powers))
+    figure = rng.choice((_grid, _grid, _grid, _grid, _shifts, _shifts, _powers, _clumps, _edges))
     start = 0 if domain.alphabet else rng.choice((0, 0, 1, rng.choice(domain.landmarks)))
     rows = islice(figure(size, domain, rng), size.m)
     points = [tuple(domain.fitted(start + x) for x in row) for row in rows]
@@ -82,6 +88,25 @@ def _powers(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
         powers = [1 + axis % MAX_POWER for axis in range(size.dim)]
         return (tuple(i**power for power in powers) for i in range(size.m))
     return ((base**i // base,) * size.dim for i in range(min(size.m, MAX_POWER)))
+
+
+def _clumps(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
+    """A few dense grids at ever wider gaps, and one point far beyond them."""
+    count = rng.choice((2, 2, 3))
+    each = max(1, (size.m - 1) // count)
+    for number in range(count + 1):
+        offset = 4 * each * (4**number - 1) // 3
+        grid = islice(_grid(size._replace(m=each), domain, rng), each if number < count else 1)
+        yield from ((offset + first, *others) for first, *others in grid)
+
+
+def _edges(size: Size, domain: Domain, rng: Dice) -> Iterator[Point]:
+    """Numbers at and beside one power of two, where floats and machine words give out."""
+    largest = int(max(map(abs, map(int, domain.landmarks))) if domain.limit else 2**MAX_POWER)
+    power = 1 << rng.randint(largest.bit_length() // 2, largest.bit_length())
+    others = (1, power // 2, power - 2, power + 1, 2 * power - 1, -power, -1)
+    values = [0, power - 1, power, *rng.sample(others, rng.randint(0, 3))]
+    return ((x,) * size.dim for x in sorted(values[: size.m]))
 
 
 def _pattern(points: Points, k: int, rng: Dice) -> Sequence[Number]:

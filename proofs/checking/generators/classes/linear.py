@@ -19,6 +19,8 @@ from clusterproof.spec.points import Points
 
 # Every sequence of points is explored at a size that has at most this many.
 _MOST_SEQUENCES = 256
+# Past this many axes only a few points are tried. Python parses no more than 4,300 digits.
+_MOST_AXES, _VERY_LONG = 1025, (2049, 4400)
 
 
 class LinearCases(Generator[Linear], of=Linear):
@@ -42,10 +44,11 @@ class LinearCases(Generator[Linear], of=Linear):
 
     def ladders(self) -> Iterator[Sequence[Size]]:
         """Many points, long games, and a few points in many dimensions."""
-        dims = [dim for dim in RUNGS if dim in self.concepts.dims]
+        dims = [dim for dim in RUNGS if dim in self.concepts.dims and dim <= _MOST_AXES]
         yield [Size(m, min(m, 2 + m.bit_length()), self.concepts.q) for m in RUNGS]
         yield [Size(3 + 3 * dim // 2, dim, self.concepts.q) for dim in dims]
-        yield [Size(8, dim, self.concepts.q) for dim in dims]
+        very_long = [dim for dim in _VERY_LONG if dim in self.concepts.dims]
+        yield [Size(8, dim, self.concepts.q) for dim in (*dims, *very_long)]
         yield [Size(m, 3, self.concepts.q) for m in RUNGS[::2]]
 
     def situations(self, points: Points, k: int, target: Partition) -> Iterable[str]:
