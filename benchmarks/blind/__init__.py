@@ -1,6 +1,7 @@
-"""Two sets of 40 wrong learners and 8 right ones, each by a model that saw only the user docs.
+"""Three sets of 40 wrong learners and 8 right ones, each by a model that saw only the user docs.
 
-The engines were mended after they had been scored on `first`. They were not after `second`.
+The engines were mended after they had been scored on `first`, and again after `second`. They have
+not been since they were scored on `third`.
 """
 
 import importlib

@@ -15,7 +15,7 @@ from benchmarks.measure import Figure, duration
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = "d852930"
-SET = "second"
+SET = "third"
 
 
 def _released():

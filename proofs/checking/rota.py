@@ -30,7 +30,7 @@ TURNS = {
     EngineName.FEEDBACK: 9,
     EngineName.HINDSIGHT: 5,
     EngineName.OWN_CASES: 5,
-    EngineName.FIGURES: 3,
+    EngineName.FIGURES: 5,
     EngineName.EXHAUSTIVE: 3,
     EngineName.DERIVED_KEY: 2,
     EngineName.CHAINS: 2,
@@ -58,7 +58,7 @@ GAME_SHARE, CHAIN_SHARE = 1 / 50, 1 / 14
 #: Each job of tiny problems may take this share. Few use it all.
 TINY_SHARE = 1 / 16
 #: Once the author has a bug to look at, the search goes on for only this share.
-AFTER_A_FAILURE = 1 / 100
+AFTER_A_FAILURE = 1 / 200
 #: A counterexample of more points than this is hard to read, and may not shrink far. The search
 #: then goes on for that share instead, at smaller sizes.
 SMALL_COUNTEREXAMPLE, FOR_A_SMALLER_GAME = 24, 1 / 12

@@ -1,1 +1,1 @@
-"""The set that the engines were mended on."""
+"""A set that the engines were mended on."""

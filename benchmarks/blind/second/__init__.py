@@ -1,1 +1,1 @@
-"""The set that is only scored."""
+"""A set that the engines were mended on."""

@@ -14,7 +14,7 @@ from clusterproof.proofs.checking.engines.engine import keeping_breaches
 from clusterproof.proofs.checking.engines.sampler import MAX_GRACE, Sampler, grace_for, leave_game
 from clusterproof.proofs.checking.judge.candidate import Case
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
-from clusterproof.proofs.checking.judge.tally import Count
+from clusterproof.proofs.checking.judge.tally import Count, EngineName
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.errors import TooLarge, Undecided
@@ -95,7 +95,9 @@ def run_hypothesis(
         error = stop.__cause__ if isinstance(stop, _Enough) else stop
         if isinstance(error, Undecided | MemoryError):
             raise error from None
-        if error:
+        # A class may refuse a size. A strategy of the user's own has no such excuse.
+        is_refusal = isinstance(error, TooLarge) and tally.engine is EngineName.HYPOTHESIS
+        if error and not is_refusal:
             raise Undecided(f"{source} failed: {type(error).__name__}: {error}") from error
 
 

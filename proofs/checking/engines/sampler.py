@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 
@@ -129,9 +130,12 @@ class Sampler:
     @cached_property
     def domain(self) -> Domain:
         """The kind of point that the class's samples have."""
-        sizes = sorted({rung.size for rung in self.task.rungs if rung.size.m <= DOMAIN_POINTS})
-        cases = (self.draw(size, hard=False) for size in sizes[-DOMAIN_SAMPLES:])
-        samples = (problem.points for problem, _ in filter(None, cases))
+        reached = sorted({rung.size for rung in self.task.rungs})
+        sizes = [size for size in reached if size.m <= DOMAIN_POINTS] or reached[:1]
+        samples = []
+        for size in sizes[-DOMAIN_SAMPLES:]:
+            with suppress(TooLarge):
+                samples += [case[0].points] if (case := self.draw(size, hard=False)) else []
         return domain_of(self.candidate.claims.concepts, samples, self.rng.constants)
 
     def referee(

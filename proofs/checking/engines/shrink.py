@@ -39,7 +39,7 @@ STEPS_A_NUMBER = 12
 
 #: Under a time limit, shrinking also ends once so many seconds and so many attempts have passed
 #: without a game of fewer points, axes or rounds.
-PATIENT_SECONDS, PATIENT_ATTEMPTS = 0.4, 60
+PATIENT_SECONDS, PATIENT_ATTEMPTS = 0.25, 60
 
 #: For each round, a point of each cluster that its reply names.
 Script = list[tuple[int, ...]]
@@ -50,7 +50,7 @@ def shrink(
 ) -> Transcript:
     """A game, no larger than this one, that refutes the same invariant."""
     shrinker = _Shrinker(candidate, name, candidate.adopt(game), seconds)
-    with suppress(BudgetSpent, Undecided):
+    with suppress(BudgetSpent, TooLarge, Undecided):
         shrinker.run()
     return portable(shrinker.best)
 

@@ -74,12 +74,12 @@ def _informative_games(
 ) -> Iterator[RefereedGame]:
     """A counted game for each size that gives an informative case of at `least` so many points."""
     for size in sizes:
-        case = sampler.draw(size, hard=sampler.rng.chance(0.5))
-        if not (case and floor.is_informative(*case)):
-            continue
-        if case[0].m < least and not floor.is_listed_whole(case[0]):
-            continue
         try:
+            case = sampler.draw(size, hard=sampler.rng.chance(0.5))
+            if not (case and floor.is_informative(*case)):
+                continue
+            if case[0].m < least and not floor.is_listed_whole(case[0]):
+                continue
             played = sampler.play(case, grace, Count.PROBES)
         except TooLarge:
             sampler.tally.counts[Count.REFUSED] += 1

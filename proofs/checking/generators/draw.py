@@ -10,7 +10,7 @@ from clusterproof.proofs.checking.generators.domain import allows_k
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
 from clusterproof.spec.concepts.concept_class import Size
 from clusterproof.spec.concepts.dice import Dice
-from clusterproof.spec.errors import InputError, Undecided
+from clusterproof.spec.errors import InputError, TooLarge, Undecided
 from clusterproof.spec.partition import Indices, Partition
 from clusterproof.spec.problem import Problem
 
@@ -32,7 +32,10 @@ def dice_for(candidate: Candidate, *seed: object) -> Dice:
 
 
 def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True) -> Case | None:
-    """A case of about this size that meets the assumptions, or None if this draw does not."""
+    """A case of about this size that meets the assumptions, or None if this draw does not.
+
+    Raises `TooLarge` if the class refuses the size.
+    """
     concepts, rng.colliding = candidate.claims.concepts, size.m <= COLLIDING_POINTS
     try:
         rows, labels = (concepts.hard_case if hard else concepts.sample)(rng, *size)
@@ -43,6 +46,8 @@ def draw_case(candidate: Candidate, rng: Dice, size: Size, *, hard: bool = True)
         # The built-in classes' samplers are tested against their membership once and for all.
         if not concepts.built_in:
             problem.target(target)
+    except TooLarge:
+        raise
     except Exception as error:
         raise Undecided(
             f"sampling from {concepts!r} with {size} failed: {type(error).__name__}: {error}"

@@ -20,11 +20,15 @@ AsCase = Callable[[Points, Partition, int, int], Case | None]
 
 #: Labelling a point at a time asks the class about each, so it is done for no more points.
 MAX_LABELLED_IN_TURN = 32
+#: On so few points, this share of figures are labelled in turn at once: it gives denser targets.
+FEW_POINTS, IN_TURN_SHARE = 16, 0.5
 #: The share of sizes with as many axes as make the points a whole cube.
 WHOLE_CUBE_SHARE = 0.25
 #: The share of sizes at, or one past, a power of 3, 5 or 10, where a float logarithm may be off.
 OTHER_POWERS_SHARE = 0.25
 _AT_POWERS = [base**n + more for base in (3, 5, 10) for n in range(2, 8) for more in (0, 1)]
+#: The share of the others at which m / k is a power of two, so a bound in log(m / k) is tightest.
+EVEN_SHARES_SHARE = 0.3
 #: A geometric progression starts again past this power.
 MAX_POWER = 64
 
@@ -40,6 +44,8 @@ def regular_size(concepts: ConceptClass, rng: Dice, top: Size) -> Size:
     near_powers = [each for each in _AT_POWERS if top.m // 2 < each <= top.m]
     if near_powers and rng.chance(OTHER_POWERS_SHARE):
         m = rng.choice(near_powers)
+    elif rng.chance(EVEN_SHARES_SHARE) and (parts := max(1, k - rng.randrange(2))) <= top.m:
+        m = parts * 2 ** ((top.m // parts).bit_length() - 1)
     if rng.chance(WHOLE_CUBE_SHARE):
         dim = min(top.dim, max(1, m.bit_length() - 1))
     return Size(m, dim if dim in concepts.dims else top.dim, k if allows_k(concepts, k) else top.k)
@@ -52,7 +58,8 @@ def regular_case(size: Size, domain: Domain, rng: Dice, as_case: AsCase) -> Case
     rows = islice(figure(size, domain, rng), size.m)
     points = [tuple(domain.fitted(start + x) for x in row) for row in rows]
     points, seed = points[:: rng.choice((1, 1, 1, -1))], rng.getrandbits(31)
-    for _ in range(2):
+    is_small = len(points) <= FEW_POINTS
+    for _ in range(0 if is_small and rng.chance(IN_TURN_SHARE) else 2):
         labels = _pattern(points, size.k, rng)
         if len(set(labels)) <= size.k and (
             case := as_case(points, Partition.from_labels(labels), size.k, seed)

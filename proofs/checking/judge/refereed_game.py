@@ -76,8 +76,6 @@ class RefereedGame:
     breaches: dict[str, Breach] = field(default_factory=dict)
     #: The potentials in each round, if any is claimed.
     levels: list[Levels] = field(default_factory=list)
-    #: The learner, as the game has left it.
-    learner: object = None
     #: The error for a false state key. It waits for the game's end, since a breach says more.
     false_key: Undecided | None = None
 
@@ -202,7 +200,6 @@ def _play(
 ) -> None:
     problem, target, referee, learner = game.problem, game.target, game.referee, player.learner
     keys = keys if has_key(learner) else None
-    game.learner = learner
     levels: Levels = {}
     previous, reply = None, None
     for current in rounds(player, problem, target, teacher):

@@ -370,3 +370,16 @@ def test_a_sampler_that_leaves_its_class_is_reported():
 
     report = cp.check(Words, Nothing(), games=20)
     assert report.exit_code == 2 and "not in the class" in report["finishes"].detail
+
+
+def test_a_sampler_may_refuse_a_size():
+    class Small(Brief):
+        hard_case = cp.ConceptClass.hard_case
+
+        def sample(self, rng, m, dim, k):
+            if m > 9:
+                raise cp.TooLarge("at most 9 points")
+            return super().sample(rng, m, dim, k)
+
+    result = cp.check(Words, Small(), games=40, jobs=1)["finishes"]
+    assert result.verdict == "sampled" and "at most 9 points" in result.scope["limits"][0]

@@ -19,8 +19,6 @@ from clusterproof.spec.replies import named_points
 #: A lead is chosen in proportion to the share of its bound that it used, to this power, and to its
 #: cost, to that one. At −1 each would get the same time.
 SLACK_POWER, COST_POWER = 6, -1.1
-#: On fewer points than this a counter cannot get far, so its lead is chosen less often.
-ROOMY = 20
 #: After so many changes that did not improve on it, a lead is chosen half as often.
 PATIENCE = 20
 #: Weighing the leads takes as long as a game, so this many are chosen at once.
@@ -94,8 +92,6 @@ class Leads:
         lead, promise = self._best[contest], 1.0
         if contest[0] is Aim.SLACK:
             promise = max(lead.score**SLACK_POWER, 1e-30)
-        elif contest[0] is Aim.STATE:
-            promise = min(len(lead.rows), ROOMY) ** 2
         elif contest[0] is Aim.BRANCH:
             promise = 1 / (1 + self._entries[contest])  # few games have gone this way
         staleness = PATIENCE + self._tries.get((contest, lead.score), 0)

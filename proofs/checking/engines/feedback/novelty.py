@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from enum import StrEnum, auto
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.proofs.checking.judge.tracer import Arc
@@ -18,15 +18,12 @@ from clusterproof.spec.replies import Merge, Split, named_clusters
 
 #: Numbers are told apart by so many of their top bits: exactly up to 15, and then ever less.
 SCALE_BITS = 4
-#: So many of a learner's attributes are read for counters, which are no larger than this.
-MAX_ATTRIBUTES, MAX_COUNTER = 20, 1000
 
 
 class Aim(StrEnum):
     """What a contest is for."""
 
     SLACK = auto()  # coming near a bound, or near to breaking a potential
-    STATE = auto()  # a large number in the learner, which a user's invariant may well bound
     BRANCH = auto()  # taking a branch of the learner's code, or taking it more often
     LENGTH = auto()  # a long game, or a deep one
 
@@ -58,9 +55,6 @@ def contests(played: RefereedGame, arcs: Mapping[Arc, int]) -> Iterator[tuple[Co
             yield (Aim.SLACK, (name, "fall", length)), float(1 / (1 + min(falls)))
     for measure, value in _lengths(played).items():
         yield (Aim.LENGTH, (measure, m, k.bit_length())), value
-    if played.referee.step_invariants:
-        for name, value in _numbers_in(played.learner):
-            yield (Aim.STATE, (name, scale(problem.m), scale(problem.k))), value
     for arc, times in arcs.items():
         yield (Aim.BRANCH, (arc, times.bit_length())), 0
 
@@ -75,12 +69,3 @@ def _lengths(played: RefereedGame) -> dict[str, int]:
         "splits after merges": turns,
         "depth": max(named.values(), default=0),
     }
-
-
-def _numbers_in(learner: object) -> Iterator[tuple[str, int]]:
-    """Each counter that the learner holds, and the largest entry in each table of counters."""
-    for name, held in islice(getattr(learner, "__dict__", {}).items(), MAX_ATTRIBUTES):
-        values = held.values() if type(held) is dict else held if type(held) is list else [held]
-        is_whole = all(type(value) is int for value in values)
-        if is_whole and 0 < (largest := max(values, default=0)) <= MAX_COUNTER:
-            yield name, largest

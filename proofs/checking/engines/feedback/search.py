@@ -27,7 +27,7 @@ from clusterproof.spec.partition import Partition
 #: A larger case is too dear to change a point at a time, and is left to random games.
 MAX_POINTS, MAX_COORDINATES = 600, 3000
 #: How the work is shared among the aims. With no aim, a new case is played.
-SHARES = {Aim.SLACK: 10, Aim.STATE: 10, Aim.BRANCH: 5, Aim.LENGTH: 2, None: 3}
+SHARES = {Aim.SLACK: 10, Aim.BRANCH: 5, Aim.LENGTH: 2, None: 3}
 #: The share of new cases that are regular figures.
 REGULAR_SHARE = 0.4
 #: A new case's size is chosen by its cost to this power, and less often below so many points.

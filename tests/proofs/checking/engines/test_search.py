@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 
 import pytest
 
@@ -224,3 +225,21 @@ def test_every_case_is_in_the_class_and_no_larger_than_a_rung(engine):
     for p in seen:
         assert len(set(p.points)) == p.m
         assert (p.m <= 9 and p.dim <= 2 and p.k <= 3) or (p.m <= 4 and p.dim <= 3 and p.k <= 5)
+
+
+@pytest.mark.parametrize(
+    "is_special",
+    [
+        lambda xs: len(set(xs)) == len(xs) == 3**5 + 1,
+        lambda xs: len(xs) < 7 and any(x > 2**40 and x & (x - 1) == 0 and x - 1 in xs for x in xs),
+        lambda xs: len(xs) > 20 and sum(b - a > 1 for a, b in pairwise(sorted(xs))) == 2,
+    ],
+    ids=["one past a power of three", "beside a power of two", "two clumps and a stray"],
+)
+def test_figures_reach(is_special):
+    def learner(problem):
+        assert not is_special([int(x) for (x,) in problem.points])
+        return cp.ClusterIntervals(problem)
+
+    tally = run(regular_games, learner, cp.claims(cp.Intervals()), [(257, 1, 2)], 300)
+    assert "AssertionError" in tally.breaches["finishes"].flaw.reason
