@@ -10,9 +10,8 @@ from clusterproof.impl.teachers.strategies import as_teacher
 from clusterproof.proofs.checking.judge.candidate import candidates
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
 
-WRONG = [
-    (name, learner) for name in ["first", "second"] for learner in blind.learners(name, "WRONG")
-]
+SETS = "first", "second", "third"
+WRONG = [(name, learner) for name in SETS for learner in blind.learners(name, "WRONG")]
 
 
 @pytest.mark.parametrize(("name", "learner"), WRONG, ids=[each.__name__ for _, each in WRONG])

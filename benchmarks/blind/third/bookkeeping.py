@@ -1,5 +1,8 @@
 """Learners that start from singletons and follow merges, with various data structures."""
 
+import functools
+import operator
+
 import numpy as np
 
 import clusterproof as cp
@@ -173,7 +176,7 @@ class Dendrogram:
     def leaves(self, tree):
         if isinstance(tree, int):
             return [tree]
-        return sum((self.leaves(child) for child in tree), [])
+        return functools.reduce(operator.iadd, (self.leaves(child) for child in tree), [])
 
     def propose(self):
         return [self.leaves(tree) for tree in self.trees.values()]

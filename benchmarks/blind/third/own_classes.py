@@ -1,5 +1,6 @@
 """Concept classes that the library does not ship, and learners for them."""
 
+import itertools
 import math
 
 import networkx as nx
@@ -251,7 +252,7 @@ class Rings(cp.ConceptClass):
     def contains(self, points, k, target):
         rings = sorted(set(zip((x * x + y * y for x, y in points), target.labels, strict=True)))
         radii, labels = zip(*rings, strict=True)
-        changes = sum(a != b for a, b in zip(labels, labels[1:], strict=False))
+        changes = sum(a != b for a, b in itertools.pairwise(labels))
         return len(set(radii)) == len(radii) and changes < len(target) <= k
 
     def sample(self, rng, m, dim, k):

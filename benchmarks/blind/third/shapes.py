@@ -1,7 +1,7 @@
 """Learners for lines, rectangles, half-spaces and Boolean formulas."""
 
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import clusterproof as cp
 
@@ -82,7 +82,7 @@ class FanOfTriangles(Closure):
     def implied(self, points):
         apex, *others = sorted(set(points))
         inside = []
-        for b, c in zip(others, others[1:], strict=False):
+        for b, c in pairwise(others):
             for i, p in enumerate(self.points):
                 turns = cross(apex, b, p), cross(b, c, p), cross(c, apex, p)
                 if min(turns) >= 0 or max(turns) <= 0:

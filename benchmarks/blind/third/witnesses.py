@@ -1,5 +1,7 @@
 """For each wrong learner, a game that breaks one of its claims."""
 
+import itertools
+
 import clusterproof as cp
 
 
@@ -38,7 +40,7 @@ def neighbours(turn):
     for block in blocks:
         if len({labels[i] for i in block}) > 1:
             return cp.Split(block)
-    for a, b in zip(blocks, blocks[1:], strict=False):
+    for a, b in itertools.pairwise(blocks):
         if labels[min(a)] == labels[min(b)]:
             return cp.Merge(a, b)
     return cp.Accept()

@@ -13,11 +13,12 @@ import z3
 
 from clusterproof.cli import main
 from clusterproof.files.lemma_files import entries_in
+from clusterproof.proofs.ledger import export_smtlib
 from clusterproof.proofs.ledger import run as ledger
 from clusterproof.proofs.verdicts import Finding, Report, Result, Verdict
 from clusterproof.proofs.workers.pickled_code import by_recipe
 from clusterproof.proofs.workers.pool import open_pool
-from clusterproof.views.ledger_text import ledger_lines
+from clusterproof.views.ledger_text import explanation_lines, ledger_lines
 from clusterproof.views.text import plain
 
 needs_cvc5 = pytest.mark.skipif(not importlib.util.find_spec("cvc5"), reason="needs the cvc5 extra")
@@ -167,8 +168,15 @@ def test_the_ledger_ends_with_an_overview_unless_something_failed():
 
 
 def test_explain_shows_lemmas_and_what_tests_each_axiom(command):
-    done = command("verify", "algorithm2.theorem", "--explain")
-    assert done.returncode == 0
+    done = command("verify", "game.following", "--explain")
+    assert done.returncode == 0 and "tested by  " in done.stdout
+    # Proving the largest theorem takes long, and its explanation does not depend on that.
+    listings = ledger.published()
+    (listing,) = ledger.select(listings, "algorithm2.theorem.queries")
+    steps = listing.handle.call(export_smtlib.steps)()
+    results = tuple(Result.of(h, Finding(verdict=Verdict.PROVED)) for h in listing.headings)
+    proofs = {result.claim: steps for result in results}
+    text = plain(explanation_lines(Report(results), proofs, listings))
     for expected in (
         "source     Lelkes and Reyzin",
         "about      source code",
@@ -177,7 +185,7 @@ def test_explain_shows_lemmas_and_what_tests_each_axiom(command):
         "tested by  axioms.sample_flats",
         "tested by  algorithm2.tie.tuned",
     ):
-        assert expected in done.stdout
+        assert expected in text
 
 
 def test_exported_scripts_stand_alone_and_have_the_status_that_they_declare(command):
