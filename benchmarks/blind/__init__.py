@@ -1,7 +1,7 @@
 """Three sets of 40 wrong learners and 8 right ones, each by a model that saw only the user docs.
 
-The engines were mended after they had been scored on `first`, and again after `second`. They have
-not been since they were scored on `third`.
+The engines were mended after they had been scored on `first`, and again after `second`. Nothing
+has been changed to suit `third`.
 """
 
 import importlib

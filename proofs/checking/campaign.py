@@ -167,7 +167,7 @@ class Campaign:
             self._gather(scope.jobs(tally.rungs) if tally.rungs else ())
         else:
             rota = Rota(self._plan, tally, self._seconds_left)
-            self._gather(rota.opening())
+            self._gather(rota.opening(), to_the_end=True)
             self._gather(rota.jobs())
             failed, ladders = self._has_failed(), self._handle.ladders
             tally.limits += [_ENDED_EARLY] if failed else unclimbed(ladders, tally)
@@ -199,8 +199,11 @@ class Campaign:
         short = [each for each in map(self._tally.evidence, sorted(names)) if not each.enough]
         return max(short, key=lambda evidence: evidence.missing, default=None)
 
-    def _gather(self, jobs: Iterable[Job[Tally]]) -> None:
-        """Run jobs side by side, and take in what they find."""
+    def _gather(self, jobs: Iterable[Job[Tally]], to_the_end: bool = False) -> None:
+        """Run jobs side by side, and take in what they find.
+
+        Unless they are to run `to_the_end`, they are abandoned soon after a claim has failed.
+        """
         waiting = iter(jobs)
         with _running(self._pool, ()) as queue:
             while not self._tally.doubt:
@@ -212,7 +215,7 @@ class Campaign:
                     self._take(ready[0].result())
                 elif len(running) < self._pool.size and (job := self._next(waiting)):
                     queue.append(self._pool.submit(job))
-                elif not queue or self._is_overdue():
+                elif not queue or (self._is_overdue() and not to_the_end):
                     return
                 else:
                     seconds = STRAGGLING_SECONDS if self._has_failed() else PROGRESS_SECONDS

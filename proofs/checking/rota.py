@@ -79,9 +79,9 @@ class Rota:
         self._queues = {name: queues[name] for name in queues if name not in plan.effort.without}
 
     def opening(self) -> Iterator[Job[Tally]]:
-        """The job that finds the first sizes, and one that needs none."""
-        yield self._climb(0, FIRST_CLIMB_SHARE * self._budget)
+        """The job that needs no sizes, and the one that finds the first."""
         yield from self._plan.worst_cases()
+        yield self._climb(0, FIRST_CLIMB_SHARE * self._budget)
 
     def jobs(self) -> Iterator[Job[Tally]]:
         """Round after round. Then whatever a pass must have been through, however little time."""

@@ -29,7 +29,7 @@ OTHER_POWERS_SHARE = 0.25
 _AT_POWERS = [base**n + more for base in (3, 5, 10) for n in range(2, 8) for more in (0, 1)]
 #: The share of the others at which m / k is a power of two, so a bound in log(m / k) is tightest.
 EVEN_SHARES_SHARE = 0.3
-#: A geometric progression starts again past this power.
+#: No number in a figure is raised to a higher power.
 MAX_POWER = 64
 
 

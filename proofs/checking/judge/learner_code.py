@@ -6,7 +6,7 @@ import dis
 import functools
 import gc
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
@@ -85,8 +85,10 @@ class _Walk:
             yield from item.co_consts
         elif issubclass(kind, type):
             yield from self._of_class(item)
-        elif issubclass(kind, tuple | list | set | frozenset | dict):
-            yield from islice(item.values() if issubclass(kind, dict) else item, MAX_ITEMS)
+        elif issubclass(kind, tuple | frozenset):
+            yield from islice(item, MAX_ITEMS)
+        elif issubclass(kind, list | set | dict):
+            yield from _without_numbers(item.values() if issubclass(kind, dict) else item)
         elif issubclass(kind, staticmethod | classmethod | MethodType):
             yield from (item.__func__, getattr(item, "__self__", None))
         elif issubclass(kind, property):
@@ -134,6 +136,15 @@ class _Walk:
             own = {name: each for name, each in attributes_of(owner).items() if name not in hidden}
             yield from own.values()
             hidden = (hidden | own.keys()) - set().union(*map(_named_with_super, own.values()))
+
+
+def _without_numbers(items: Iterable[Any]) -> Iterator[object]:
+    """What a mutable table holds, but for numbers: it may be a cache, which differs by worker."""
+    for item in islice(items, MAX_ITEMS):
+        if issubclass(type(item), tuple | frozenset):
+            yield from _without_numbers(item)
+        elif not issubclass(type(item), int | float):
+            yield item
 
 
 def _named_with_super(method: object) -> set[str]:

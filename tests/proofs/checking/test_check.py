@@ -383,3 +383,12 @@ def test_a_sampler_may_refuse_a_size():
 
     result = cp.check(Words, Small(), games=40, jobs=1)["finishes"]
     assert result.verdict == "sampled" and "at most 9 points" in result.scope["limits"][0]
+
+
+def test_a_worst_case_is_decided_although_another_claim_fails_at_once():
+    claims = cp.queries_at_most(lambda p: 0), cp.worst_case(SQUARE, at_most=3)
+    report = cp.check(Words, Brief(), *claims, budget=1, jobs=1)
+    assert [report[name].verdict for name in ("queries_at_most", "worst_case")] == [
+        "refuted",
+        "exhaustive",
+    ]

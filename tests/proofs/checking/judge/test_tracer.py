@@ -9,6 +9,7 @@ from types import MappingProxyType
 import numpy as np
 import pytest
 
+from clusterproof.proofs.checking.generators.code_constants import constants_in
 from clusterproof.proofs.checking.judge.learner_code import code_of
 
 HELPER = """\
@@ -95,3 +96,8 @@ def test_functions_that_a_librarys_object_holds_are_the_learners_code():
     vectorised = np.vectorize(lambda x: x)
     code = code_of(lambda problem: (table, vectorised)).code
     assert table["split"].__code__ in code and vectorised.pyfunc.__code__ in code
+
+
+def test_numbers_in_a_cache_are_not_taken_for_the_authors():
+    cache, limits = {1: 777, 2: (888, [999])}, (555,)
+    assert constants_in(code_of(lambda problem: (cache, limits))) == [555]
