@@ -116,7 +116,7 @@ def test_ctrl_c_ends_every_worker_and_prints_what_was_found(learner_file):
         "-m",
         "clusterproof",
         "check",
-        learner_file(methods, brief=True),
+        learner_file(methods),
         "--games",
         "10000000",
     ]
