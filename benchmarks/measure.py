@@ -37,6 +37,11 @@ def duration(value: float) -> str:
     return f"{value:.3g} s"
 
 
+def names(learners) -> str:
+    """The learners, as a cell of a table."""
+    return ", ".join(f"`{learner.__name__}`" for learner in learners) or "none"
+
+
 def speed_up(what: str, ours: float, baseline: str, theirs: float, target: float) -> Figure:
     """The figure for two times, where ours should be `target` times shorter."""
     ratio = theirs / ours

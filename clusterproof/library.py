@@ -22,7 +22,7 @@ from clusterproof.spec.concepts.concept_class import ConceptClass
 from clusterproof.spec.contract import TRUTHFUL, Contract
 from clusterproof.spec.errors import InputError
 from clusterproof.spec.invariants import Judgeable
-from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.learner import Factory, as_factory, maker_of, name_of
 from clusterproof.spec.proof import proof_of
 from clusterproof.spec.transcript import Transcript
 
@@ -148,7 +148,7 @@ def copy_of(found: Sequence[Candidate]) -> PickledCode[Sequence[Candidate]]:
 
 
 def _packages_of(learners: Iterable[object]) -> set[str]:
-    makers = (getattr(each, "func", each) for each in learners)
+    makers = map(maker_of, learners)
     return {str(getattr(maker, "__module__", "")).partition(".")[0] for maker in makers}
 
 

@@ -37,9 +37,14 @@ def as_factory(factory: object) -> Factory:
     return factory
 
 
+def maker_of(factory: object) -> object:
+    """The class or function itself, if `functools.partial` has bound some of its arguments."""
+    return getattr(factory, "func", factory)
+
+
 def name_of(factory: object) -> str:
     """The name that stands for a learner in claim ids and messages."""
-    name = getattr(getattr(factory, "func", factory), "__name__", type(factory).__name__)
+    name = getattr(maker_of(factory), "__name__", type(factory).__name__)
     return name.strip("<>")
 
 

@@ -11,7 +11,7 @@ from io import BytesIO
 from pathlib import Path
 
 from benchmarks import blind
-from benchmarks.measure import Figure, duration
+from benchmarks.measure import Figure, duration, names
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = "d852930"
@@ -35,10 +35,6 @@ def check(root, learner):
     start = time.perf_counter()
     done = subprocess.run(line, env=os.environ | {"PYTHONPATH": str(root)}, capture_output=True)
     return done.returncode, time.perf_counter() - start
-
-
-def _names(learners):
-    return ", ".join(f"`{learner.__name__}`" for learner in learners) or "none"
 
 
 def _time_to_counterexample(what, ours, theirs):
@@ -65,10 +61,10 @@ def figures():
         share >= 0.95,
     )
     missed = [[each for each in wrong if each not in times] for times in (ours, theirs)]
-    yield Figure("wrong learners missed", _names(missed[0]), f"0.1.0: {_names(missed[1])}")
+    yield Figure("wrong learners missed", names(missed[0]), f"0.1.0: {names(missed[1])}")
     alarms = [learner for learner in right if check(ROOT, learner)[0]]
     what = f"false alarms, on {len(right)} right learners"
-    yield Figure(what, _names(alarms), target="none", met=not alarms)
+    yield Figure(what, names(alarms), target="none", met=not alarms)
     yield _time_to_counterexample(
         "median time to a printed counterexample, a miss counting as endless",
         *([times.get(each, math.inf) for each in wrong] for times in (ours, theirs)),

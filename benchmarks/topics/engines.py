@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from benchmarks import blind
-from benchmarks.measure import Figure
+from benchmarks.measure import Figure, names
 from benchmarks.topics.fuzzer import SUITES
 from clusterproof.proofs.checking.campaign import Campaign
 from clusterproof.proofs.checking.candidate_handle import handles
@@ -41,10 +41,10 @@ def seconds_to_refute(pool, learner, without=()):
 
 
 def _figure(what, times):
-    missed = [f"`{learner.__name__}`" for learner, seconds in times.items() if seconds is None]
+    missed = [learner for learner, seconds in times.items() if seconds is None]
     total = sum(Effort.budget if seconds is None else seconds for seconds in times.values())
     refuted = f"{len(times) - len(missed)} refuted, in {total:.0f} s"
-    return Figure(what, refuted, result=f"missed: {', '.join(missed) or 'none'}")
+    return Figure(what, refuted, result=f"missed: {names(missed)}")
 
 
 def figures():

@@ -5,15 +5,11 @@ from functools import partial
 
 import clusterproof as cp
 from benchmarks import plain_harness, wrong_combinatorial, wrong_hyperplanes, wrong_linear
-from benchmarks.measure import Figure
+from benchmarks.measure import Figure, names
 from clusterproof.proofs.checking.job_plan import Effort
 from clusterproof.spec.claims import claims_of
 
 SUITES = wrong_linear, wrong_hyperplanes, wrong_combinatorial
-
-
-def _names(learners):
-    return ", ".join(f"`{learner.__name__}`" for learner in learners) or "none"
 
 
 def _plain_refutes(learner, seconds):
@@ -40,7 +36,7 @@ def figures():
     )
     yield Figure(
         "wrong learners missed",
-        _names(missed),
+        names(missed),
         f"plain harness: {len(plain)}",
         f"{len(missed)} against {len(plain)}",
         "at most half as many",
@@ -49,7 +45,7 @@ def figures():
     alarms = [learner for learner in right if not cp.check(learner, jobs=2).ok]
     yield Figure(
         f"false alarms, on {len(right)} right learners",
-        _names(alarms),
+        names(alarms),
         target="none",
         met=not alarms,
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from clusterproof.proofs.checking.judge.candidate import Candidate
+from clusterproof.proofs.checking.judge.tally import Ladder
 from clusterproof.proofs.checking.judge.verdict_from_tally import heading_of
 from clusterproof.proofs.verdicts import Heading
 from clusterproof.proofs.workers.handle import Handle, described
@@ -35,7 +36,7 @@ class CandidateHandle:
     worst_cases: frozenset[str]
     concepts: ConceptClass
     contract: Contract
-    ladders: tuple[tuple[Size, ...], ...]
+    ladders: tuple[Ladder, ...]
     has_own_cases: bool
     original: Candidate | None = None
 
@@ -79,7 +80,7 @@ def _describe(
     )
 
 
-def _ladders(concepts: ConceptClass) -> tuple[tuple[Size, ...], ...]:
+def _ladders(concepts: ConceptClass) -> tuple[Ladder, ...]:
     try:
         given = concepts.ladders()
         ladders = tuple(tuple(Size(*size) for size in each) for each in given)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -9,6 +10,8 @@ from types import CodeType
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+#: The type of a function under `functools.cache` or `lru_cache`.
+MEMOISED = type(functools.cache(len))
 
 
 class Recorder(Generic[T]):

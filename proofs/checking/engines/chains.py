@@ -23,7 +23,6 @@ from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Ta
 from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.worker_main import journal, keep
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.replies import Merge
 
@@ -65,13 +64,11 @@ def chains(
     tally.engine = EngineName.CHAINS
     sampler = Sampler(candidate, task, tally, "chains", task.seed)
     (rung,) = task.rungs
-    try:
+    with tally.counting_refusals():
         best = max(_trials(sampler, rung), key=lambda trial: trial[:2], default=None)
         if best and best.chain > TRIAL_POINTS // 2:
             allowance *= SURE_BET if best.stack >= GROWING_STACK else 1
             _lengthen(sampler, ladder, best, allowance, by_clock)
-    except TooLarge:
-        tally.counts[Count.REFUSED] += 1
 
 
 def trial_rung(ladder: Sequence[Size], rungs: Sequence[Rung]) -> Rung | None:

@@ -12,6 +12,7 @@ from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.tally import Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.worker_main import keep
+from clusterproof.spec.learner import maker_of
 from clusterproof.spec.support.user_code import is_ours
 
 
@@ -43,7 +44,7 @@ def run_engine(candidate: Candidate, engine: Engine, task: Task | None = None) -
     """What the engine finds, in this process."""
     tally = Tally()
     # The ledger holds the shipped learners to every branch, by cases that are made for each.
-    is_shipped = is_ours(getattr(candidate.factory, "func", candidate.factory))
+    is_shipped = is_ours(maker_of(candidate.factory))
     with tracer.watching(() if is_shipped else candidate.code.code), tally.doubting():
         engine(candidate, task or Task(), tally)
     tally.lines, tally.arcs = tracer.lines, set(tracer.arcs)

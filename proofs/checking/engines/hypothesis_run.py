@@ -109,12 +109,9 @@ def counted_game(sampler: Sampler, case: Case, teacher: Teacher) -> RefereedGame
     problem = case[0]
     rung = sampler.rung_above(Size(problem.m, problem.dim, problem.k))
     journal.grace = grace_for(rung.seconds) if rung else MAX_GRACE  # nothing has timed its size
-    with keeping_breaches(sampler.tally):
-        try:
-            played = sampler.referee(case, teacher)
-        except TooLarge:
-            sampler.tally.counts[Count.REFUSED] += 1
-            return None
+    played = None
+    with keeping_breaches(sampler.tally), sampler.tally.counting_refusals():
+        played = sampler.referee(case, teacher)
         sampler.count(played)
     return played
 

@@ -88,11 +88,8 @@ class Sampler:
         weights = list(accumulate(map(weight, rungs)))
         while rungs and self.has_more():
             (rung,) = self.rng.choices(rungs, cum_weights=weights)
-            with keeping_breaches(self.tally):
-                try:
-                    visit(rung)
-                except TooLarge:
-                    self.tally.counts[Count.REFUSED] += 1
+            with keeping_breaches(self.tally), self.tally.counting_refusals():
+                visit(rung)
 
     def rung_above(self, size: Size) -> Rung | None:
         """The cheapest rung that is no smaller in any way, if the learner has coped with one."""

@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import Any
 
 from clusterproof.impl.teachers.strategies import Preference, first, latest, naming, random_teacher
+from clusterproof.proofs.checking.generators.drafts import Script
 from clusterproof.proofs.checking.generators.draw import dice_for, draw_case
 from clusterproof.proofs.checking.judge.candidate import Candidate
 from clusterproof.proofs.checking.judge.refereed_game import play_refereed
@@ -40,9 +41,6 @@ STEPS_A_NUMBER = 12
 #: Under a time limit, shrinking also ends once so many seconds and so many attempts have passed
 #: without a game of fewer points, axes or rounds.
 PATIENT_SECONDS, PATIENT_ATTEMPTS = 0.25, 60
-
-#: For each round, a point of each cluster that its reply names.
-Script = list[tuple[int, ...]]
 
 
 def shrink(

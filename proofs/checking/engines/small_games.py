@@ -14,7 +14,6 @@ from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
 from clusterproof.proofs.checking.judge.tally import Count, EngineName, Tally
 from clusterproof.proofs.workers.worker_main import keep
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.errors import TooLarge
 
 #: Cases are drawn this many times before it is concluded that a size has no informative one.
 DRAWS = 150
@@ -74,15 +73,12 @@ def _informative_games(
 ) -> Iterator[RefereedGame]:
     """A counted game for each size that gives an informative case of at `least` so many points."""
     for size in sizes:
-        try:
+        with sampler.tally.counting_refusals():
             case = sampler.draw(size, hard=sampler.rng.chance(0.5))
             if not (case and floor.is_informative(*case)):
                 continue
             if case[0].m < least and not floor.is_listed_whole(case[0]):
                 continue
             played = sampler.play(case, grace, Count.PROBES)
-        except TooLarge:
-            sampler.tally.counts[Count.REFUSED] += 1
-        else:
             keep(sampler.tally)
             yield played

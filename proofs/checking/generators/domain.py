@@ -24,7 +24,7 @@ def allows_k(concepts: ConceptClass, k: int) -> bool:
     return ks[0] <= k <= ks[-1] if has_gaps else k in ks
 
 
-def states_its_domain(concepts: ConceptClass) -> bool:
+def _states_its_domain(concepts: ConceptClass) -> bool:
     """Whether the class refuses whatever points it is not meant for."""
     return concepts.built_in or type(concepts).validate is not ConceptClass.validate
 
@@ -65,10 +65,10 @@ def domain_of(
     """The domain that these samples suggest.
 
     A `contains` is seldom written to refuse a 2 among bits, or a fraction among whole numbers. So
-    unless the class has a `validate` to do that, points stay of the kind that it samples.
+    points stay of the kind that the class samples. With a `validate`, they may be of any size.
     """
     values = {x for points in samples for point in points for x in point} or {0}
-    is_stated = states_its_domain(concepts)
+    is_stated = _states_its_domain(concepts)
     alphabet: Sequence[Number] = sorted(values) if len(values) <= SMALL_ALPHABET else ()
     if concepts.coordinates_below:
         alphabet = range(concepts.coordinates_below)

@@ -82,7 +82,7 @@ def draw_size(candidate: Candidate, rng: Dice, rung: Size) -> Size:
     return Size(m, dim if dim in concepts.dims else rung.dim, k)
 
 
-def snowball(turn: Turn, clusters: Indices) -> list[int]:
+def _snowball(turn: Turn, clusters: Indices) -> list[int]:
     """The largest cluster and then the smallest ones, which builds long chains."""
     order = teachers.smallest(turn, clusters)
     return order[-1:] + order[:-1]
@@ -98,7 +98,7 @@ ORDERS = (
     teachers.latest,
     teachers.smallest,
     teachers.largest,
-    snowball,
+    _snowball,
     _ends,
 )
 

@@ -20,13 +20,13 @@ import numpy as np
 
 from clusterproof.proofs.checking.judge.learner_code import LearnerCode, attributes_of, contents
 from clusterproof.spec.problem import Problem
+from clusterproof.spec.support.user_code import MEMOISED
 
 #: A larger state takes longer to read than a game takes to play again.
 MAX_BYTES = 1 << 18
 MAX_DEPTH = 1000
 #: With one of these a class chooses what is pickled, and may leave state out.
 _OWN_PICKLING = {"__getstate__", "__reduce__", "__reduce_ex__"}
-_MEMOISED = type(functools.cache(len))
 
 
 class NoKey(Exception):
@@ -94,7 +94,7 @@ class _StatePickler(pickle.Pickler):
             return _named, (item.__module__, item.__qualname__), held
         if issubclass(kind, ModuleType | MemberDescriptorType):
             return _named, (item.__name__,)
-        if issubclass(kind, staticmethod | classmethod | _MEMOISED):
+        if issubclass(kind, staticmethod | classmethod | MEMOISED):
             return _named, (item.__wrapped__,)
         if issubclass(kind, property):
             return _named, (item.fget, item.fset)

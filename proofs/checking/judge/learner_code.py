@@ -13,6 +13,7 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from clusterproof.proofs.workers.copying.modules import is_users_source, names_in
+from clusterproof.spec.learner import maker_of
 from clusterproof.spec.support.user_code import nested
 
 #: The walk stops after so many objects, and so many items of one container.
@@ -43,7 +44,7 @@ class LearnerCode:
 
 def code_of(factory: object) -> LearnerCode:
     """The learner's code, in its own module and in the user's others. Libraries are not entered."""
-    return _Walk(getattr(getattr(factory, "func", factory), "__module__", None)).run(factory)
+    return _Walk(getattr(maker_of(factory), "__module__", None)).run(factory)
 
 
 def attributes_of(cls: type) -> dict[str, Any]:

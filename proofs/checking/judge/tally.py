@@ -15,7 +15,7 @@ from clusterproof.proofs.checking.judge.refereed_game import Breach, RefereedGam
 from clusterproof.proofs.checking.judge.tracer import Arc, Line
 from clusterproof.proofs.verdicts import Verdict
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.errors import Undecided
+from clusterproof.spec.errors import TooLarge, Undecided
 from clusterproof.spec.invariants import FINISHES
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.replies import Merge
@@ -32,6 +32,12 @@ ROUNDS_TO_REPEAT = 40
 FIRST_TO_REPEAT = 3
 #: Sizes are grouped by so many of their top bits, which keeps the table of queries by size short.
 SIZE_BITS = 3
+
+
+def top_bits(number: int, bits: int) -> int:
+    """The number, rounded down to so many top bits. It puts like sizes in one group."""
+    low_bits = max(0, number.bit_length() - bits)
+    return number >> low_bits << low_bits
 
 
 class Count(StrEnum):
@@ -266,13 +272,12 @@ class Tally:
         else:
             for axis, value in zip(Size._fields, size, strict=True):
                 self.largest.offer(axis, (value, size))
-        low_bits = max(0, m.bit_length() - SIZE_BITS)
         for invariant, bound in referee.bounds:
             name = invariant.name
             self.bound_below_m[name, kind] += bound < m
             approach = Approach(bound < m, queries > 1, queries - bound, queries, bound)
             self.closest.offer(name, approach)
-            self.by_size.offer((name, m >> low_bits << low_bits), (queries, -bound, m))
+            self.by_size.offer((name, top_bits(m, SIZE_BITS)), (queries, -bound, m))
 
     @contextmanager
     def doubting(self) -> Iterator[None]:
@@ -281,6 +286,14 @@ class Tally:
             yield
         except Undecided as error:
             self.doubt = Doubt(str(error), error.transcript and portable(error.transcript))
+
+    @contextmanager
+    def counting_refusals(self) -> Iterator[None]:
+        """Count a `TooLarge` raised inside as a refused case, and go on after the block."""
+        try:
+            yield
+        except TooLarge:
+            self.counts[Count.REFUSED] += 1
 
     def add(self, other: Tally) -> None:
         """Take in a later job's tally."""

@@ -20,11 +20,11 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from clusterproof.proofs.workers.copying import rebuild
+from clusterproof.spec.support.user_code import MEMOISED
 
 #: A module's name, and that of one of its globals.
 Global = tuple[str, str]
 
-_MEMOISED = type(functools.cache(len))
 _DISPATCHING = functools.singledispatch(len).__code__  # type: ignore[attr-defined]
 _LOCK, _REENTRANT_LOCK = type(threading.Lock()), type(threading.RLock())
 
@@ -105,7 +105,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return marshal.loads, (marshal.dumps(item),)
         if issubclass(kind, ModuleType):
             return self._module(item)
-        if kind is _MEMOISED:
+        if kind is MEMOISED:
             return self._memoised(item)
         if kind is not FunctionType and not issubclass(kind, type):
             return _instance(item)

@@ -18,7 +18,7 @@ from clusterproof.spec.claims import claims
 from clusterproof.spec.contract import Contract
 from clusterproof.spec.errors import Undecided, whole
 from clusterproof.spec.invariants import FINISHES
-from clusterproof.spec.learner import Factory, as_factory, name_of
+from clusterproof.spec.learner import Factory, as_factory, maker_of, name_of
 from clusterproof.spec.problem import Problem, as_problem
 from clusterproof.spec.transcript import Transcript
 
@@ -78,7 +78,7 @@ def explore(
 
 def _with_derived_key(candidate: Candidate, search: Search) -> Exploration | None:
     """None if the learner has its own key, or the derived one is no use, which is not its fault."""
-    if has_key(getattr(candidate.factory, "func", candidate.factory)):
+    if has_key(maker_of(candidate.factory)):
         return None
     limit = search.max_replays // DERIVED_KEY_DISCOUNT
     derived = replace(search, derive_from=candidate.code, max_replays=limit)

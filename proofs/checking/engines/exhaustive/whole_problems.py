@@ -32,6 +32,7 @@ from clusterproof.spec.concepts.explicit import Explicit
 from clusterproof.spec.contract import TRUTHFUL
 from clusterproof.spec.errors import LearnerError, TooLarge, Undecided, WrongClass
 from clusterproof.spec.invariants import SameAs, WorstCase
+from clusterproof.spec.learner import maker_of
 from clusterproof.spec.partition import Partition
 from clusterproof.spec.problem import Problem
 from clusterproof.spec.transcript import Transcript
@@ -184,7 +185,7 @@ def explore_into(
 
 def _is_worth_playing_out(tally: Tally, candidate: Candidate, search: Search) -> bool:
     """Hunt first, which soon finds a bug or shows that there are too many games to play."""
-    is_keyed = has_key(getattr(candidate.factory, "func", candidate.factory))
+    is_keyed = has_key(maker_of(candidate.factory))
     if is_keyed or search.problem.m < POINTS_TO_HUNT:
         return True
     known = len(tally.refuting)

@@ -8,10 +8,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from clusterproof.proofs.checking.engines.engine import Task
-from clusterproof.proofs.checking.engines.feedback.novelty import Aim, Contest, contests, scale
+from clusterproof.proofs.checking.engines.feedback.novelty import Aim, Contest, contests
 from clusterproof.proofs.checking.generators.drafts import Draft, Row, rows_of
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
-from clusterproof.proofs.checking.judge.tally import Tally
+from clusterproof.proofs.checking.judge.tally import Tally, top_bits
 from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.spec.concepts.dice import Dice
 from clusterproof.spec.replies import named_points
@@ -68,7 +68,7 @@ class Leads:
         self, played: RefereedGame, arcs: Mapping[Arc, int], cost: int, habits: int, generation: int
     ) -> None:
         """Keep the game wherever it wins."""
-        thrift, lead = -scale(cost, 2), None
+        thrift, lead = -top_bits(cost, 2), None
         for contest, score in contests(played, arcs):
             self._entries[contest] += 1
             best = self._best.get(contest)

@@ -13,6 +13,7 @@ from enum import StrEnum, auto
 from itertools import pairwise
 
 from clusterproof.proofs.checking.judge.refereed_game import RefereedGame
+from clusterproof.proofs.checking.judge.tally import top_bits
 from clusterproof.proofs.checking.judge.tracer import Arc
 from clusterproof.spec.replies import Merge, Split, named_clusters
 
@@ -32,21 +33,15 @@ class Aim(StrEnum):
 Contest = tuple[Aim, Hashable]
 
 
-def scale(number: int, bits: int = SCALE_BITS) -> int:
-    """The number, rounded down to so many top bits."""
-    low_bits = max(0, number.bit_length() - bits)
-    return number >> low_bits << low_bits
-
-
 def contests(played: RefereedGame, arcs: Mapping[Arc, int]) -> Iterator[tuple[Contest, float]]:
     """Each contest that the game is in, with its score. For slack, 1 is the breaking point."""
     problem, queries = played.problem, len(played.rounds)
-    m, k, length = scale(problem.m, 3), scale(problem.k, 3), scale(queries)
+    m, k, length = top_bits(problem.m, 3), top_bits(problem.k, 3), top_bits(queries, SCALE_BITS)
     for invariant, bound in played.referee.bounds:  # none is broken, so each is at least 1
         used = queries / (bound + 1)
         yield (Aim.SLACK, (invariant.name, "k", k, length)), used
-        yield (Aim.SLACK, (invariant.name, "bound", scale(bound))), used
-        yield (Aim.SLACK, (invariant.name, "m", m, scale(problem.dim, 2))), used
+        yield (Aim.SLACK, (invariant.name, "bound", top_bits(bound, SCALE_BITS))), used
+        yield (Aim.SLACK, (invariant.name, "m", m, top_bits(problem.dim, 2))), used
     for name in (potential.name for potential in played.referee.potentials):
         levels = [each[name] for each in played.levels if name in each]
         if falls := [before - after for before, after in pairwise(levels)]:
@@ -60,7 +55,7 @@ def contests(played: RefereedGame, arcs: Mapping[Arc, int]) -> Iterator[tuple[Co
 
 
 def _lengths(played: RefereedGame) -> dict[str, int]:
-    """The queries, the splits, and the most replies that named one point's cluster."""
+    """The queries, the splits that follow a merge, and the most replies that named one point."""
     replies = [each.reply for each in played.rounds]
     named = Counter(point for reply in replies for side in named_clusters(reply) for point in side)
     turns = sum(isinstance(a, Merge) and isinstance(b, Split) for a, b in pairwise(replies))

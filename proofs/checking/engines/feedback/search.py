@@ -17,11 +17,10 @@ from clusterproof.proofs.checking.generators.domain import allows_k
 from clusterproof.proofs.checking.generators.drafts import Draft, rows_of
 from clusterproof.proofs.checking.generators.mutations import mutate
 from clusterproof.proofs.checking.judge.candidate import Candidate, Case
-from clusterproof.proofs.checking.judge.tally import Count, EngineName, Rung, Tally
+from clusterproof.proofs.checking.judge.tally import EngineName, Rung, Tally
 from clusterproof.proofs.checking.judge.tracer import tracer
 from clusterproof.proofs.workers.worker_main import journal
 from clusterproof.spec.concepts.concept_class import Size
-from clusterproof.spec.errors import TooLarge
 from clusterproof.spec.partition import Partition
 
 #: A larger case is too dear to change a point at a time, and is left to random games.
@@ -70,11 +69,8 @@ class _Search:
 
     def run(self) -> None:
         while self._sampler.has_more():
-            with keeping_breaches(self._tally):
-                try:
-                    self._step()
-                except TooLarge:
-                    self._tally.counts[Count.REFUSED] += 1
+            with keeping_breaches(self._tally), self._tally.counting_refusals():
+                self._step()
 
     def _step(self) -> None:
         """Work for the aim that is furthest behind its share."""
